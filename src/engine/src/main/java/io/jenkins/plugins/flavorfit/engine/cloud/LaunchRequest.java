@@ -1,0 +1,10 @@
+package io.jenkins.plugins.flavorfit.engine.cloud;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+
+/**
+ * One machine to launch.
+ *
+ * @param machineId our name for it: lower-case letters, digits and hyphens, at most 63, and never used twice
+ */
+public record LaunchRequest(String machineId, String template, Flavor flavor) {}

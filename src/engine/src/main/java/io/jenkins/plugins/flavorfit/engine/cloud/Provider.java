@@ -1,0 +1,31 @@
+package io.jenkins.plugins.flavorfit.engine.cloud;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cloud. Calls block, come from several threads at once, and must time out. A provider is built for one owner: it
+ * tags all that it allocates with that owner and the machine's id, and never lists or touches anything else.
+ */
+public interface Provider extends AutoCloseable {
+    /** Every flavor in which this template can be launched. */
+    List<Flavor> flavors(String template) throws CloudException;
+
+    /** Asks for one machine, and returns without waiting for it to boot. The request is never sent twice. */
+    Instance launch(LaunchRequest request) throws CloudException;
+
+    /** All of the owner's machines. A listing that may be incomplete must fail instead. */
+    List<Instance> list() throws CloudException;
+
+    /**
+     * Deletes whatever was allocated for a machine, even by a launch that failed halfway. It is called again until it
+     * answers {@link Removal#GONE}.
+     *
+     * @param providerId the cloud's own id, if a launch or a listing has ever told it
+     */
+    Removal release(String machineId, @Nullable String providerId) throws CloudException;
+
+    @Override
+    default void close() {}
+}
