@@ -18,5 +18,15 @@
       <artifactId>flavorfit-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.hierynomus</groupId>
+      <artifactId>sshj</artifactId>
+      <version>0.41.2</version>
+    </dependency>
+    <dependency>
+      <!-- SSHJ asks for it at run time only; we name it to switch SSHJ's logging off. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>
