@@ -23,6 +23,11 @@ public record Flavor(
         return new Flavor(name, cores, memory, null, 0, Arch.X86_64, null, FlavorClass.STANDARD);
     }
 
+    /** For sums of money, in which a flavor with no price counts for nothing. */
+    public double priceOrZero() {
+        return pricePerHour == null ? 0 : pricePerHour;
+    }
+
     public Flavor withPrice(@Nullable Double price) {
         return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass);
     }

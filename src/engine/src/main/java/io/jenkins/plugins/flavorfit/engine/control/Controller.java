@@ -1,0 +1,336 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.learn.Experience;
+import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Plan;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one cloud. Use it from one thread: tell it what has happened, then call {@link #step}. Replies count as things
+ * that have happened. Given the same events at the same times it does the same.
+ */
+public final class Controller {
+    private static final long RESERVATION_MILLIS = Durations.MINUTE;
+    private static final long RETRY_MILLIS = 2 * Durations.SECOND;
+    private static final Reason RETIRED = new Reason.Stated("the cloud is being shut down");
+
+    private final Planner planner;
+    private final Ports ports;
+    private final Measurements measurements = new Measurements();
+    private final Fleet fleet = new Fleet();
+    private final Experience experience;
+    private final Backlog backlog;
+    private final Market market;
+    private final Lifecycle lifecycle;
+    private final Reconciler reconciler;
+    private Settings settings;
+    private @Nullable Reason pause;
+    private @Nullable Reason saveFailure;
+    private boolean retiring;
+
+    public Controller(Settings settings, Planner planner, Ports ports) {
+        this.settings = settings;
+        this.planner = planner;
+        this.ports = ports;
+        experience = new Experience(settings.timing().assumedBootMillis());
+        backlog = new Backlog(ports.host());
+        market = new Market(ports, settings, measurements);
+        lifecycle = new Lifecycle(ports, fleet, market, backlog, experience, () -> this.settings.timing());
+        reconciler = new Reconciler(ports, fleet, lifecycle, () -> this.settings.timing());
+    }
+
+    /** Carries on from an earlier controller. Call it before anything else. */
+    public void restore(SavedState saved) {
+        measurements.restore(saved.readings());
+        experience.restore(saved.experience());
+        saved.machines().forEach(machine -> lifecycle.adopt(Tracked.restored(machine)));
+    }
+
+    /** Machines of a template that is gone, or has another image now, drain. */
+    public void configure(Settings changed) {
+        for (Tracked machine : fleet.all()) {
+            Template before = settings.template(machine.offer.template());
+            Template after = changed.template(machine.offer.template());
+            if (after == null || (before != null && !before.image().equals(after.image()))) {
+                drain(machine.id, new Reason.Stated("its template was changed or removed"));
+            }
+        }
+        settings = changed;
+        market.configure(changed);
+        reconciler.hurry();
+    }
+
+    /** Stops launches for this reason, or allows them again if it is null. */
+    public void pause(@Nullable Reason reason) {
+        pause = reason;
+    }
+
+    /** While retiring, nothing is launched or placed, and each machine goes as soon as it is empty. */
+    public void setRetiring(boolean retire) {
+        retiring = retire;
+    }
+
+    /** Adds a job at the end of the queue. */
+    public void submit(Job job) {
+        backlog.add(job);
+    }
+
+    /** The job runs where it was placed. */
+    public void started(String jobId) {
+        fleet.confirm(jobId);
+        backlog.forget(jobId);
+    }
+
+    /** The job has ended, or is no longer wanted. */
+    public void finished(String jobId) {
+        backlog.forget(jobId);
+        Fleet.Lease lease = fleet.lease(jobId);
+        if (lease != null) {
+            fleet.end(lease, ports.now());
+        }
+    }
+
+    /**
+     * For a host that keeps the truth itself, instead of {@link #submit}, {@link #started} and {@link #finished}.
+     *
+     * @param queue all jobs that have not started, in order, whether or not they have been placed
+     * @param running all others, by machine id
+     */
+    public void observe(List<Job> queue, Map<String, List<Job>> running) {
+        Set<String> current = new HashSet<>();
+        running.forEach((machineId, jobs) -> {
+            Tracked machine = fleet.get(machineId);
+            if (machine != null && machine.phase() != Machine.Phase.RELEASING) {
+                jobs.forEach(job -> runs(job, machine));
+                jobs.forEach(job -> current.add(job.id()));
+            }
+        });
+        for (Job job : queue) {
+            if (!current.add(job.id()) || fleet.isOnlyReserved(job.id())) {
+                continue;
+            }
+            if (fleet.lease(job.id()) != null) {
+                // Its start was undone.
+                finished(job.id());
+            }
+            if (backlog.contains(job.id())) {
+                backlog.moveToEnd(job);
+            } else {
+                submit(job);
+            }
+        }
+        backlog.keepOnly(current);
+        fleet.leases().stream()
+                .map(lease -> lease.job.id())
+                .filter(id -> !current.contains(id))
+                .forEach(this::finished);
+    }
+
+    private void runs(Job job, Tracked machine) {
+        Fleet.Lease lease = fleet.lease(job.id());
+        if (lease == null || !lease.machine.id.equals(machine.id)) {
+            finished(job.id());
+            fleet.reserve(job, machine, ports.now());
+        }
+        started(job.id());
+    }
+
+    /** The connection to a machine's agent has broken. Its tenants keep their room while it is made again. */
+    public void agentLost(String machineId) {
+        ifKnown(machineId, lifecycle::agentLost);
+    }
+
+    /** The machine takes no more jobs, and is released once it is empty. */
+    public void drain(String machineId, Reason reason) {
+        ifKnown(machineId, machine -> {
+            if (machine.drainReason() == null) {
+                machine.drain(reason);
+                fleet.changed();
+            }
+        });
+    }
+
+    /** A kept machine takes no jobs and is not released. */
+    public void keep(String machineId, boolean kept) {
+        ifKnown(machineId, machine -> {
+            if (machine.isKept() != kept) {
+                machine.keep(kept);
+                machine.restartIdleClock(ports.now());
+            }
+        });
+    }
+
+    private void ifKnown(String machineId, Consumer<Tracked> action) {
+        Tracked machine = fleet.get(machineId);
+        if (machine != null) {
+            action.accept(machine);
+        }
+    }
+
+    public List<Machine> machines() {
+        return fleet.views();
+    }
+
+    public List<Waiting> waiting() {
+        return backlog.all();
+    }
+
+    public Catalog catalog() {
+        return market.catalog();
+    }
+
+    public List<Measurements.Reading> readings() {
+        return measurements.readings();
+    }
+
+    /** Whether the cloud has been listed, and nothing of ours is left in it. */
+    public boolean isEmpty() {
+        return fleet.all().isEmpty() && reconciler.launchBan() == null;
+    }
+
+    /** What would be decided if these jobs joined the queue now. Nothing changes. */
+    public Plan dryRun(List<Job> jobs) {
+        return planner.plan(snapshot(ports.now()).plus(jobs));
+    }
+
+    /** Plans and acts. Returns when to call again if nothing happens before, or {@link Durations#NEVER}. */
+    public long step() {
+        long now = ports.now();
+        expireReservations(now);
+        if (retiring) {
+            fleet.all().forEach(machine -> drain(machine.id, RETIRED));
+        }
+        long next = lifecycle.releaseDrained(now);
+        next = Math.min(next, market.advance(now));
+        Plan plan = planner.plan(snapshot(now));
+        next = Math.min(next, carryOut(plan, now));
+        next = Math.min(next, lifecycle.call(now));
+        next = Math.min(next, reconciler.advance(now));
+        Fleet.Lease oldest = fleet.oldestReservation();
+        next = Math.min(next, oldest == null ? Durations.NEVER : oldest.since + RESERVATION_MILLIS);
+        return Math.min(next, backlog.nextReturn(now));
+    }
+
+    private void expireReservations(long now) {
+        Fleet.Lease oldest = fleet.oldestReservation();
+        while (oldest != null && now >= oldest.since + RESERVATION_MILLIS) {
+            fleet.end(oldest, now);
+            backlog.stepAside(oldest.job, oldest.machine.id, now);
+            oldest = fleet.oldestReservation();
+        }
+    }
+
+    private Snapshot snapshot(long now) {
+        Reason ban = retiring ? RETIRED : pause;
+        ban = ban != null ? ban : saveFailure;
+        ban = ban != null ? ban : reconciler.launchBan();
+        return new Snapshot(
+                now,
+                backlog.plannable(now),
+                fleet.views(),
+                market.catalog(),
+                settings.limits(),
+                settings.billing(),
+                settings.preferences(),
+                experience,
+                ban);
+    }
+
+    /** Returns when to plan again. */
+    private long carryOut(Plan plan, long now) {
+        long next = plan.reviewAt();
+        Map<Tracked, Decision.Launch> launches = new LinkedHashMap<>();
+        for (Decision decision : plan.decisions()) {
+            if (decision instanceof Decision.Place place) {
+                place(place, now);
+            } else if (decision instanceof Decision.Wait wait) {
+                Machine meant = wait.machine();
+                backlog.note(wait.job(), meant == null ? null : meant.id(), wait.reason(), wait.expectedStart());
+            } else if (decision instanceof Decision.Refuse refuse) {
+                backlog.forget(refuse.job().id());
+                ports.host().refuse(refuse.job(), refuse.reason());
+            } else if (decision instanceof Decision.Release release) {
+                boolean released = lifecycle.releaseIfIdle(tracked(release.machine()), release.reason());
+                next = released ? next : Math.min(next, now + RETRY_MILLIS);
+            } else if (decision instanceof Decision.Launch launch) {
+                String scope =
+                        launch.jobs().isEmpty() ? null : launch.jobs().get(0).scope();
+                launches.put(new Tracked(ports.machineIds().get(), launch.offer(), scope, now), launch);
+            }
+        }
+        // The intent is stored first, so that a crash during the call leaves a record of what may exist.
+        launches.keySet().forEach(fleet::add);
+        boolean wasFailing = saveFailure != null;
+        if (!save()) {
+            launches.keySet().forEach(fleet::remove);
+            return Math.min(next, now + RETRY_MILLIS);
+        }
+        launches.forEach(this::launch);
+        return wasFailing ? now : next;
+    }
+
+    private Tracked tracked(Machine machine) {
+        return Objects.requireNonNull(fleet.get(machine.id()));
+    }
+
+    private void place(Decision.Place place, long now) {
+        Tracked machine = tracked(place.machine());
+        Machine before = machine.view();
+        if (before.phase() != Machine.Phase.READY || !before.isOpen() || !before.hasRoomFor(place.job())) {
+            throw new IllegalStateException(
+                    "The planner put job " + place.job().id() + " on " + machine.id + ", which cannot take it");
+        }
+        backlog.remove(place.job().id());
+        fleet.reserve(place.job(), machine, now);
+        ports.host().place(place.job(), machine.view(), place.reason());
+    }
+
+    private void launch(Tracked machine, Decision.Launch launch) {
+        ports.host().launching(machine.view(), launch.reason());
+        Reason starting = new Why.Starting(machine.id, machine.offer);
+        long readyAt = machine.requestedAt + experience.bootMillis(machine.offer.template());
+        launch.jobs().forEach(job -> backlog.note(job, machine.id, starting, readyAt));
+        lifecycle.launch(machine);
+    }
+
+    private boolean save() {
+        try {
+            if (fleet.isUnsaved()) {
+                ports.store()
+                        .save(() -> new SavedState(
+                                SavedState.VERSION,
+                                fleet.all().stream().map(Tracked::save).toList(),
+                                measurements.readings(),
+                                experience.save()));
+                fleet.saved();
+            }
+            saveFailure = null;
+        } catch (IOException e) {
+            if (saveFailure == null) {
+                ports.report(Trouble.Activity.SAVE, "", new Failure(Failure.Kind.UNAVAILABLE, e.toString()));
+            }
+            saveFailure = new Reason.Stated("nothing is launched while the controller's state cannot be saved");
+        }
+        return saveFailure == null;
+    }
+}

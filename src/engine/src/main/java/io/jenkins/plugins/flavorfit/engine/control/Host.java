@@ -1,0 +1,33 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+
+/** Where jobs come from and run. It is called on the controller's thread, and must not call back from these methods. */
+public interface Host {
+    /** Room is reserved: start the job there, then tell the controller that it has {@code started}. */
+    void place(Job job, Machine machine, Reason reason);
+
+    /** The job can never run, and has left the controller's queue. */
+    void refuse(Job job, Reason reason);
+
+    /** Whether nothing runs on the machine. If so, nothing may start on it from now on. */
+    boolean confirmRelease(Machine machine);
+
+    /** The machine is on its way out. Any tenant that it still has is lost with it, and forgotten. */
+    void releasing(Machine machine, Reason reason);
+
+    /** The job waits, for another reason than before. */
+    default void waiting(Waiting waiting) {}
+
+    default void launching(Machine machine, Reason reason) {}
+
+    default void ready(Machine machine) {}
+
+    /** Nothing is left of the machine. */
+    default void gone(Machine machine) {}
+
+    default void trouble(Trouble trouble) {}
+}

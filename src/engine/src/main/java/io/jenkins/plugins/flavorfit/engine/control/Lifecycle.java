@@ -1,0 +1,301 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.learn.Experience;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** Takes each machine from its launch to its end, whatever fails on the way. */
+final class Lifecycle {
+    private static final long NEW_MACHINE_RETRY_MILLIS = Durations.SECOND;
+    private static final long LONGEST_RECONNECT_MILLIS = 15 * Durations.SECOND;
+    private static final long RECHECK_MILLIS = 2 * Durations.SECOND;
+
+    private final Ports ports;
+    private final Fleet fleet;
+    private final Market market;
+    private final Backlog backlog;
+    private final Experience experience;
+    private final Supplier<Timing> timing;
+
+    Lifecycle(
+            Ports ports, Fleet fleet, Market market, Backlog backlog, Experience experience, Supplier<Timing> timing) {
+        this.ports = ports;
+        this.fleet = fleet;
+        this.market = market;
+        this.backlog = backlog;
+        this.experience = experience;
+        this.timing = timing;
+    }
+
+    /** Takes over a machine that this controller did not launch itself. */
+    void adopt(Tracked machine) {
+        machine.deadline = ports.now() + timing.get().startTimeoutMillis();
+        machine.unsureUntil = machine.wasEverReady()
+                ? Long.MIN_VALUE
+                : ports.now() + timing.get().listingLagMillis();
+        fleet.add(machine);
+    }
+
+    /** The machine must be in the stored state already. */
+    void launch(Tracked machine) {
+        machine.launchSeen = true;
+        machine.callUnderWay = true;
+        machine.deadline = machine.requestedAt + timing.get().startTimeoutMillis();
+        LaunchRequest request = new LaunchRequest(machine.id, machine.offer.template(), machine.offer.flavor());
+        ports.cloud()
+                .launch(
+                        request,
+                        Reply.of(instance -> accepted(machine, instance), failure -> rejected(machine, failure)));
+    }
+
+    private void accepted(Tracked machine, Instance instance) {
+        machine.callUnderWay = false;
+        if (instance.status() == Instance.Status.BOOTING) {
+            machine.unsureUntil = ports.now() + timing.get().listingLagMillis();
+        }
+        if (machine.phase() == Machine.Phase.REQUESTED) {
+            machine.enter(Machine.Phase.BOOTING);
+        }
+        reported(machine, instance);
+    }
+
+    private void rejected(Tracked machine, Failure failure) {
+        machine.callUnderWay = false;
+        if (failure.kind() == Failure.Kind.UNAVAILABLE) {
+            machine.unsureUntil = ports.now() + timing.get().listingLagMillis();
+        }
+        failToStart(machine, failure);
+    }
+
+    /** The cloud has said how the machine is. */
+    void reported(Tracked machine, Instance instance) {
+        if (!instance.providerId().equals(machine.providerId)) {
+            machine.providerId = instance.providerId();
+            fleet.changed();
+        }
+        Failure failure = instance.failure();
+        String address = instance.address();
+        if (machine.phase() == Machine.Phase.RELEASING) {
+            return;
+        }
+        if (failure != null) {
+            stopped(machine, failure);
+            return;
+        }
+        machine.suspicion = null;
+        if (address != null && !address.equals(machine.view().address())) {
+            machine.locate(address);
+            fleet.changed();
+        }
+        if (address != null && machine.phase() == Machine.Phase.BOOTING) {
+            machine.enter(Machine.Phase.CONNECTING);
+        }
+    }
+
+    /** The cloud says that the machine does not run. Unless it is certainly gone, its own agent is asked first. */
+    void stopped(Tracked machine, Failure failure) {
+        boolean certain = failure.kind() == Failure.Kind.NOT_FOUND || failure.kind() == Failure.Kind.NO_CAPACITY;
+        Reason reason = new Reason.Stated("it was lost: " + failure.message());
+        if (!machine.wasEverReady() && machine.drainReason() == null) {
+            failToStart(machine, failure);
+        } else if (certain) {
+            release(machine, reason);
+        } else {
+            machine.suspicion = reason;
+            machine.drain(reason);
+        }
+    }
+
+    private void failToStart(Tracked machine, Failure failure) {
+        if (machine.phase() == Machine.Phase.RELEASING) {
+            return;
+        }
+        market.launchFailed(machine.offer, failure);
+        ports.report(
+                Trouble.Activity.LAUNCH,
+                machine.id + " as " + machine.offer.flavor().name(),
+                failure);
+        Reason reason = new Reason.Stated("it failed to start: " + failure.message());
+        // Before a restart it may have come further than was stored, so the host has its say.
+        if (machine.launchSeen) {
+            release(machine, reason);
+        } else {
+            machine.drain(reason);
+        }
+    }
+
+    void agentLost(Tracked machine) {
+        if (machine.phase() == Machine.Phase.READY) {
+            machine.enter(Machine.Phase.CONNECTING);
+            machine.deadline = ports.now() + timing.get().startTimeoutMillis();
+            returnReservations(machine);
+        }
+    }
+
+    private void returnReservations(Tracked machine) {
+        for (Machine.Tenant tenant : machine.view().tenants()) {
+            if (fleet.isOnlyReserved(tenant.job().id())) {
+                fleet.end(Objects.requireNonNull(fleet.lease(tenant.job().id())), ports.now());
+                backlog.add(tenant.job());
+            }
+        }
+    }
+
+    /** Returns whether the host agreed that the machine is idle. */
+    boolean releaseIfIdle(Tracked machine, Reason reason) {
+        boolean idle = machine.isEmpty() && !machine.isKept() && ports.host().confirmRelease(machine.view());
+        if (idle) {
+            release(machine, reason);
+        }
+        return idle;
+    }
+
+    private void release(Tracked machine, Reason reason) {
+        returnReservations(machine);
+        machine.enter(Machine.Phase.RELEASING);
+        fleet.changed();
+        Machine withTenants = machine.view();
+        for (Machine.Tenant tenant : withTenants.tenants()) {
+            fleet.end(Objects.requireNonNull(fleet.lease(tenant.job().id())), ports.now());
+        }
+        ports.host().releasing(withTenants, reason);
+    }
+
+    /** Releases the drained machines that are empty. Returns when to call again. */
+    long releaseDrained(long now) {
+        long next = Durations.NEVER;
+        for (Tracked machine : fleet.all()) {
+            if (machine.phase() == Machine.Phase.BOOTING && now >= machine.deadline && machine.drainReason() == null) {
+                failToStart(machine, new Failure(Failure.Kind.UNAVAILABLE, "it was still booting after " + patience()));
+            }
+            Reason drained = machine.drainReason();
+            if (drained != null
+                    && machine.isEmpty()
+                    && machine.phase() != Machine.Phase.RELEASING
+                    && !releaseIfIdle(machine, drained)) {
+                next = now + RECHECK_MILLIS;
+            }
+        }
+        return next;
+    }
+
+    /** Makes the calls that are due. Returns when to call again. */
+    long call(long now) {
+        long next = Durations.NEVER;
+        for (Tracked machine : fleet.all()) {
+            Machine.Phase phase = machine.phase();
+            if (machine.callUnderWay || (phase == Machine.Phase.READY && machine.suspicion == null)) {
+                continue;
+            }
+            if (phase == Machine.Phase.BOOTING) {
+                next = machine.deadline > now ? Math.min(next, machine.deadline) : next;
+            } else if (machine.callAt > now) {
+                next = Math.min(next, machine.callAt);
+            } else if (phase == Machine.Phase.RELEASING) {
+                delete(machine);
+            } else if (!machine.isKept()) {
+                connect(machine);
+            }
+        }
+        return next;
+    }
+
+    private void connect(Tracked machine) {
+        machine.callUnderWay = true;
+        ports.cloud()
+                .connect(
+                        machine.view(),
+                        Reply.of(measured -> connected(machine, measured), failure -> unreachable(machine, failure)));
+    }
+
+    private void connected(Tracked machine, Measurement measured) {
+        machine.callUnderWay = false;
+        long now = ports.now();
+        if (machine.phase() == Machine.Phase.READY) {
+            machine.callAt = now + LONGEST_RECONNECT_MILLIS;
+        }
+        if (machine.phase() != Machine.Phase.CONNECTING) {
+            return;
+        }
+        if (!machine.wasEverReady()) {
+            machine.firstReady(market.cameUp(machine.offer, machine.isEmpty() ? measured : Measurement.NONE), now);
+            if (machine.launchSeen) {
+                experience.booted(machine.offer.template(), now - machine.requestedAt);
+            }
+            fleet.changed();
+        }
+        machine.enter(Machine.Phase.READY);
+        machine.restartIdleClock(now);
+        ports.host().ready(machine.view());
+    }
+
+    private void unreachable(Tracked machine, Failure failure) {
+        machine.callUnderWay = false;
+        long now = ports.now();
+        if (machine.phase() == Machine.Phase.RELEASING) {
+            return;
+        }
+        boolean hopeless = failure.kind() != Failure.Kind.UNAVAILABLE;
+        machine.retries.failed(now);
+        long longest = machine.wasEverReady() ? LONGEST_RECONNECT_MILLIS : NEW_MACHINE_RETRY_MILLIS;
+        machine.callAt = Math.min(machine.retries.until(), now + longest);
+        if (machine.suspicion != null) {
+            release(machine, machine.suspicion);
+        } else if (hopeless || now >= machine.deadline) {
+            String message = hopeless
+                    ? failure.message()
+                    : "its agent was not up after " + patience() + ": " + failure.message();
+            if (machine.wasEverReady() || machine.drainReason() != null) {
+                machine.drain(new Reason.Stated(message));
+            } else {
+                failToStart(machine, new Failure(failure.kind(), message));
+            }
+        }
+    }
+
+    private String patience() {
+        return Durations.format(timing.get().startTimeoutMillis());
+    }
+
+    private void delete(Tracked machine) {
+        machine.callUnderWay = true;
+        long askedAt = ports.now();
+        ports.cloud()
+                .release(
+                        machine.id,
+                        machine.providerId,
+                        Reply.of(
+                                removal -> {
+                                    machine.callUnderWay = false;
+                                    if (removal == Removal.GONE && askedAt >= machine.unsureUntil) {
+                                        gone(machine);
+                                    } else {
+                                        machine.retries.failed(ports.now());
+                                        machine.callAt = Math.min(
+                                                machine.retries.until(), ports.now() + LONGEST_RECONNECT_MILLIS);
+                                    }
+                                },
+                                failure -> {
+                                    machine.callUnderWay = false;
+                                    machine.retries.failed(ports.now());
+                                    machine.callAt = machine.retries.until();
+                                    ports.report(Trouble.Activity.RELEASE, machine.id, failure);
+                                }));
+    }
+
+    private void gone(Tracked machine) {
+        fleet.remove(machine);
+        if (machine.wasEverReady()) {
+            market.quotaFreed();
+        }
+        ports.host().gone(machine.view());
+    }
+}

@@ -1,0 +1,141 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Offers;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the catalog true: the cloud's flavors, less what was measured, less what rests. */
+final class Market {
+    private static final long REFRESH_MILLIS = Durations.HOUR;
+
+    private static final class Listing {
+        final Backoff backoff = new Backoff(2 * Durations.SECOND, 5 * Durations.MINUTE);
+
+        @Nullable
+        List<Flavor> flavors;
+
+        Reason whyUnlisted = new Reason.Stated("the cloud's flavors are being listed");
+        long dueAt = Long.MIN_VALUE;
+    }
+
+    private final Ports ports;
+    private final Measurements measurements;
+    private final Rests rests = new Rests();
+    private final Map<String, Listing> listings = new LinkedHashMap<>();
+    private Settings settings;
+    private @Nullable Catalog catalog;
+
+    Market(Ports ports, Settings settings, Measurements measurements) {
+        this.ports = ports;
+        this.measurements = measurements;
+        this.settings = settings;
+        configure(settings);
+    }
+
+    /** The change may have mended whatever failed, so all is tried afresh. */
+    void configure(Settings changed) {
+        settings = changed;
+        listings.clear();
+        changed.templates().forEach(template -> listings.put(template.name(), new Listing()));
+        rests.clear();
+        catalog = null;
+    }
+
+    /** Returns when to call again. */
+    long advance(long now) {
+        if (rests.expire(now)) {
+            catalog = null;
+        }
+        long next = rests.nextEnd();
+        for (Map.Entry<String, Listing> entry : listings.entrySet()) {
+            if (entry.getValue().dueAt <= now) {
+                fetch(entry.getKey(), entry.getValue());
+            }
+            next = Math.min(next, entry.getValue().dueAt);
+        }
+        return next;
+    }
+
+    private void fetch(String template, Listing listing) {
+        listing.dueAt = Durations.NEVER;
+        ports.cloud()
+                .flavors(
+                        template,
+                        Reply.of(
+                                flavors -> {
+                                    listing.flavors = flavors;
+                                    listing.backoff.reset();
+                                    listing.dueAt =
+                                            settings.timing().polls() ? ports.now() + REFRESH_MILLIS : Durations.NEVER;
+                                    measurements.forgetOld(ports.now());
+                                    catalog = null;
+                                },
+                                failure -> {
+                                    listing.whyUnlisted = new Reason.Stated(
+                                            "the cloud's flavors could not be listed (" + failure.message() + ")");
+                                    listing.backoff.failed(ports.now());
+                                    listing.dueAt = listing.backoff.until();
+                                    catalog = null;
+                                    ports.report(Trouble.Activity.FLAVORS, template, failure);
+                                }));
+    }
+
+    Catalog catalog() {
+        if (catalog == null) {
+            List<Offer> offers = new ArrayList<>();
+            Map<String, Reason> unlisted = new HashMap<>();
+            for (Template template : settings.templates()) {
+                Listing listing = Objects.requireNonNull(listings.get(template.name()));
+                if (listing.flavors == null) {
+                    unlisted.put(template.name(), listing.whyUnlisted);
+                } else {
+                    offers.addAll(Offers.of(template, listing.flavors, flavor -> usable(template, flavor)));
+                }
+            }
+            offers.removeIf(offer -> !settings.limits().admitsAlone(offer));
+            catalog = new Catalog(offers, rests.frozen(), unlisted);
+        }
+        return catalog;
+    }
+
+    private Resources usable(Template template, Flavor flavor) {
+        return measurements.usable(template.image(), flavor, settings.overheads());
+    }
+
+    /** Learns from a new machine, and returns its capacity. */
+    Resources cameUp(Offer offer, Measurement measured) {
+        rests.succeeded(offer.template());
+        Template template = settings.template(offer.template());
+        if (template == null || !measurements.add(template.image(), offer.flavor(), measured, ports.now())) {
+            return offer.usable();
+        }
+        catalog = null;
+        return usable(template, offer.flavor());
+    }
+
+    void launchFailed(Offer offer, Failure failure) {
+        rests.add(offer, failure, ports.now());
+        catalog = null;
+    }
+
+    void quotaFreed() {
+        if (rests.quotaFreed()) {
+            catalog = null;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.learn.Experience;
+import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a controller needs to carry on after a restart. Its components' names are a stored format. */
+public record SavedState(
+        int version, List<SavedMachine> machines, List<Measurements.Reading> readings, Experience.Saved experience) {
+    public static final int VERSION = 1;
+
+    /** One machine. Its tenants are not kept: the host knows them better. */
+    public record SavedMachine(
+            String id,
+            @Nullable String providerId,
+            @Nullable String address,
+            Offer offer,
+            Resources capacity,
+            @Nullable String scope,
+            long requestedAt,
+            long readyAt,
+            int jobsServed,
+            boolean draining,
+            boolean releasing) {}
+}

@@ -1,0 +1,13 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import java.io.IOException;
+import java.util.function.Supplier;
+
+/** Where the controller keeps what must outlast it. */
+public interface Store {
+    /** For hosts that are never restarted. */
+    Store NONE = state -> {};
+
+    /** Returns once the state is safely stored. */
+    void save(Supplier<SavedState> state) throws IOException;
+}

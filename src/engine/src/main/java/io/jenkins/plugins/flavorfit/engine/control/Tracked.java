@@ -1,0 +1,179 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The controller's record of one machine. */
+final class Tracked {
+    final String id;
+    final Offer offer;
+    final long requestedAt;
+
+    @Nullable
+    String providerId;
+    /** When its next call, to connect or to release, is due. */
+    long callAt = Long.MIN_VALUE;
+
+    boolean callUnderWay;
+    final Backoff retries = new Backoff(Durations.SECOND / 2, 5 * Durations.MINUTE);
+    /** When to stop waiting for its agent. */
+    long deadline = Durations.NEVER;
+    /** Until then the cloud may have it and yet deny that. */
+    long unsureUntil = Long.MIN_VALUE;
+
+    int listingsMissed;
+    /** Why the cloud seems no longer to run it. */
+    @Nullable
+    Reason suspicion;
+    /** False for a machine from before a restart, whose start says nothing about boot times. */
+    boolean launchSeen;
+
+    private Machine.Phase phase = Machine.Phase.REQUESTED;
+    private @Nullable Reason drainReason;
+    private boolean kept;
+    private @Nullable String scope;
+    private @Nullable String address;
+    private Resources capacity;
+    private long readyAt = Durations.NEVER;
+    private long idleSince;
+    private int jobsServed;
+    private final List<Machine.Tenant> tenants = new ArrayList<>(2);
+    private @Nullable Machine view;
+
+    Tracked(String id, Offer offer, @Nullable String scope, long requestedAt) {
+        this.id = id;
+        this.offer = offer;
+        this.scope = scope;
+        this.requestedAt = requestedAt;
+        capacity = offer.usable();
+    }
+
+    static Tracked restored(SavedState.SavedMachine saved) {
+        Tracked machine = new Tracked(saved.id(), saved.offer(), saved.scope(), saved.requestedAt());
+        machine.providerId = saved.providerId();
+        machine.address = saved.address();
+        machine.capacity = saved.capacity();
+        machine.readyAt = saved.readyAt();
+        machine.jobsServed = saved.jobsServed();
+        machine.drainReason = saved.draining() ? new Reason.Stated("it was draining before the restart") : null;
+        if (saved.releasing()) {
+            machine.phase = Machine.Phase.RELEASING;
+        } else {
+            machine.phase = saved.address() == null ? Machine.Phase.BOOTING : Machine.Phase.CONNECTING;
+        }
+        return machine;
+    }
+
+    SavedState.SavedMachine save() {
+        return new SavedState.SavedMachine(
+                id,
+                providerId,
+                address,
+                offer,
+                capacity,
+                scope,
+                requestedAt,
+                readyAt,
+                jobsServed,
+                drainReason != null,
+                phase == Machine.Phase.RELEASING);
+    }
+
+    Machine view() {
+        if (view == null) {
+            Resources free = capacity;
+            for (Machine.Tenant tenant : tenants) {
+                free = free.minus(tenant.job().needs());
+            }
+            Machine.Standing unlessKept = drainReason == null ? Machine.Standing.OPEN : Machine.Standing.DRAINING;
+            view = new Machine(
+                    id,
+                    offer,
+                    capacity,
+                    free,
+                    phase,
+                    kept ? Machine.Standing.KEPT : unlessKept,
+                    scope,
+                    address,
+                    requestedAt,
+                    readyAt,
+                    idleSince,
+                    List.copyOf(tenants));
+        }
+        return view;
+    }
+
+    Machine.Phase phase() {
+        return phase;
+    }
+
+    void enter(Machine.Phase next) {
+        phase = next;
+        callAt = Long.MIN_VALUE;
+        retries.reset();
+        view = null;
+    }
+
+    void locate(String reachedAt) {
+        address = reachedAt;
+        view = null;
+    }
+
+    boolean wasEverReady() {
+        return readyAt != Durations.NEVER;
+    }
+
+    void firstReady(Resources measuredCapacity, long now) {
+        capacity = measuredCapacity;
+        readyAt = now;
+        view = null;
+    }
+
+    void restartIdleClock(long now) {
+        idleSince = now;
+        view = null;
+    }
+
+    @Nullable
+    Reason drainReason() {
+        return drainReason;
+    }
+
+    void drain(Reason reason) {
+        drainReason = Objects.requireNonNullElse(drainReason, reason);
+        view = null;
+    }
+
+    boolean isKept() {
+        return kept;
+    }
+
+    void keep(boolean byAdministrator) {
+        kept = byAdministrator;
+        view = null;
+    }
+
+    boolean isEmpty() {
+        return tenants.isEmpty();
+    }
+
+    void admit(Job job, long now) {
+        tenants.add(new Machine.Tenant(job, now));
+        scope = scope == null ? job.scope() : scope;
+        jobsServed++;
+        view = null;
+    }
+
+    void dismiss(String jobId, long now) {
+        tenants.removeIf(tenant -> tenant.job().id().equals(jobId));
+        restartIdleClock(now);
+    }
+}

@@ -1,0 +1,33 @@
+package io.jenkins.plugins.flavorfit.engine.fit;
+
+import java.util.List;
+
+/**
+ * One piece of work, as far as a live controller can know it.
+ *
+ * @param name equal for runs of the same job
+ * @param walltimeMillis how long it says that it may run, or 0
+ * @param scope only jobs of one scope share or reuse a machine
+ * @param templates those whose machines can run it
+ */
+public record Job(
+        String id,
+        String name,
+        long submittedAt,
+        Demand demand,
+        long walltimeMillis,
+        String scope,
+        List<String> templates) {
+    public Job {
+        templates = List.copyOf(templates);
+    }
+
+    /** A job for a host with one template and one scope. */
+    public static Job of(String id, Demand demand) {
+        return new Job(id, id, 0, demand, 0, "", List.of(Template.DEFAULT_NAME));
+    }
+
+    public Resources needs() {
+        return demand.needs();
+    }
+}

@@ -1,0 +1,49 @@
+package io.jenkins.plugins.flavorfit.engine.fit;
+
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Turns a template's flavors into offers. */
+public final class Offers {
+    // About what public clouds charge in dollars an hour, so that a price of waiting means the same without prices.
+    private static final double PER_MACHINE = 0.002;
+    private static final double PER_CORE = 0.03;
+    private static final double PER_MEMORY_GIB = 0.004;
+    private static final double PER_DISK_GIB = 0.00001;
+    private static final double PER_GPU = 0.5;
+    /** Makes the smaller of two equally priced flavors win, also when both are free. */
+    private static final double TIE_BREAK = 1e-7;
+
+    private Offers() {}
+
+    public static List<Offer> of(Template template, List<Flavor> flavors, Function<Flavor, Resources> usable) {
+        // A flavor with no price among priced ones is taken to be as dear as the dearest, size for size.
+        double scale = flavors.stream()
+                .filter(flavor -> flavor.pricePerHour() != null)
+                .mapToDouble(flavor -> Objects.requireNonNull(flavor.pricePerHour()) / estimate(flavor))
+                .max()
+                .orElse(1);
+        List<Offer> offers = new ArrayList<>();
+        for (Flavor flavor : flavors) {
+            boolean allowed = template.allows(flavor.flavorClass());
+            if (allowed || (flavor.flavorClass() == FlavorClass.ACCELERATOR && flavor.gpus() > 0)) {
+                double price = Objects.requireNonNullElse(flavor.pricePerHour(), estimate(flavor) * scale);
+                double cost = price + TIE_BREAK * estimate(flavor);
+                offers.add(new Offer(template.name(), flavor, usable.apply(flavor), cost, !allowed));
+            }
+        }
+        return offers;
+    }
+
+    private static double estimate(Flavor flavor) {
+        Size disk = Objects.requireNonNullElse(flavor.disk(), Size.ZERO);
+        return PER_MACHINE
+                + PER_CORE * flavor.cores()
+                + PER_MEMORY_GIB * flavor.memory().bytes() / Size.GIB
+                + PER_DISK_GIB * disk.bytes() / Size.GIB
+                + PER_GPU * flavor.gpus();
+    }
+}

@@ -1,0 +1,17 @@
+package io.jenkins.plugins.flavorfit.engine.fit;
+
+import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+
+/** What is taken off a flavor's nominal sizes until its image has been measured. */
+public record Overheads(Overhead memory, Overhead disk) {
+    public static final Overheads DEFAULT = new Overheads(Overhead.DEFAULT_MEMORY, Overhead.DEFAULT_DISK);
+
+    public Resources usable(Flavor flavor) {
+        Size nominalDisk = flavor.disk();
+        long diskBytes = nominalDisk == null
+                ? Resources.UNKNOWN_DISK
+                : disk.usable(nominalDisk).bytes();
+        return new Resources(flavor.cores(), memory.usable(flavor.memory()).bytes(), diskBytes, flavor.gpus());
+    }
+}

@@ -1,0 +1,138 @@
+package io.jenkins.plugins.flavorfit.engine.live;
+
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
+import io.jenkins.plugins.flavorfit.engine.control.Reply;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the blocking calls on bounded pools. Each kind has its own, so that slow launches hold up no listing. */
+final class Workers implements CloudPort, AutoCloseable {
+    private static final int LISTINGS_AT_ONCE = 2;
+    private static final int CHANGES_AT_ONCE = 6;
+    private static final int CONNECTS_AT_ONCE = 16;
+
+    private interface Call<T> {
+        T make(Provider provider) throws CloudException, InterruptedException;
+    }
+
+    /** A provider that is closed when its last user lets go. */
+    private record Shared(Provider provider, AtomicInteger users) {
+        void letGo() {
+            if (users.decrementAndGet() == 0) {
+                provider.close();
+            }
+        }
+    }
+
+    private final LiveHost host;
+    private final Consumer<Runnable> toController;
+    private final ExecutorService listings;
+    private final ExecutorService changes;
+    private final ExecutorService connects;
+    private volatile Shared current;
+
+    Workers(String name, Provider provider, LiveHost host, Consumer<Runnable> toController) {
+        this.host = host;
+        this.toController = toController;
+        current = new Shared(provider, new AtomicInteger(1));
+        listings = pool(LISTINGS_AT_ONCE, "flavorfit listing " + name);
+        changes = pool(CHANGES_AT_ONCE, "flavorfit cloud call " + name);
+        connects = pool(CONNECTS_AT_ONCE, "flavorfit connection " + name);
+    }
+
+    /** The queue needs no bound of its own: the controller has at most one call under way for each machine. */
+    private static ExecutorService pool(int threads, String name) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads,
+                threads,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(),
+                work -> {
+                    Thread thread = new Thread(work, name);
+                    thread.setDaemon(true);
+                    return thread;
+                },
+                new ThreadPoolExecutor.DiscardPolicy());
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    void use(Provider provider) {
+        Shared old = current;
+        current = new Shared(provider, new AtomicInteger(1));
+        old.letGo();
+    }
+
+    @Override
+    public void flavors(String template, Reply<List<Flavor>> reply) {
+        call(listings, provider -> provider.flavors(template), reply);
+    }
+
+    @Override
+    public void launch(LaunchRequest request, Reply<Instance> reply) {
+        call(changes, provider -> provider.launch(request), reply);
+    }
+
+    @Override
+    public void list(Reply<List<Instance>> reply) {
+        call(listings, Provider::list, reply);
+    }
+
+    @Override
+    public void release(String machineId, @Nullable String providerId, Reply<Removal> reply) {
+        call(changes, provider -> provider.release(machineId, providerId), reply);
+    }
+
+    @Override
+    public void connect(Machine machine, Reply<Measurement> reply) {
+        call(connects, provider -> host.connect(machine), reply);
+    }
+
+    private <T> void call(ExecutorService pool, Call<T> call, Reply<T> reply) {
+        Shared shared = current;
+        shared.users().incrementAndGet();
+        pool.execute(() -> {
+            try {
+                T value = call.make(shared.provider());
+                toController.accept(() -> reply.done(value));
+            } catch (CloudException e) {
+                toController.accept(() -> reply.failed(e.failure()));
+            } catch (BadInputException e) {
+                toController.accept(() -> reply.failed(new Failure(Failure.Kind.REFUSED, e.getMessage())));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (RuntimeException | LinkageError e) {
+                host.bug(e);
+                Failure failure = new Failure(
+                        Failure.Kind.UNAVAILABLE,
+                        "an unexpected " + e.getClass().getName());
+                toController.accept(() -> reply.failed(failure));
+            } finally {
+                shared.letGo();
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        List.of(listings, changes, connects).forEach(ExecutorService::shutdownNow);
+        current.letGo();
+    }
+}

@@ -1,0 +1,33 @@
+package io.jenkins.plugins.flavorfit.engine.plan;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a planner wants done, and why. */
+public sealed interface Decision {
+    Reason reason();
+
+    /** Start a job on a ready machine. */
+    record Place(Job job, Machine machine, Reason reason) implements Decision {}
+
+    /** Ask for a machine, for these jobs or, if there are none, for jobs to come. */
+    record Launch(Offer offer, List<Job> jobs, Reason reason) implements Decision {}
+
+    /** Give back a machine that has no tenants. */
+    record Release(Machine machine, Reason reason) implements Decision {}
+
+    /**
+     * Leave a job in the queue.
+     *
+     * @param machine the one that it is meant for, if any
+     * @param expectedStart {@link Durations#NEVER} if unknown
+     */
+    record Wait(Job job, @Nullable Machine machine, Reason reason, long expectedStart) implements Decision {}
+
+    /** Give up on a job that can never run. */
+    record Refuse(Job job, Reason reason) implements Decision {}
+}

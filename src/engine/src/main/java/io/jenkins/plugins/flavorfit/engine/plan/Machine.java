@@ -1,0 +1,78 @@
+package io.jenkins.plugins.flavorfit.engine.plan;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A machine at one moment.
+ *
+ * @param capacity what jobs can use of it, as measured if it has been
+ * @param free what its tenants leave
+ * @param scope the only scope that may use it, or null while none has
+ * @param readyAt when it first took jobs, or {@link Durations#NEVER}
+ * @param idleSince when its last tenant left or it became ready; meaningful only while it has none
+ */
+public record Machine(
+        String id,
+        Offer offer,
+        Resources capacity,
+        Resources free,
+        Phase phase,
+        Standing standing,
+        @Nullable String scope,
+        @Nullable String address,
+        long requestedAt,
+        long readyAt,
+        long idleSince,
+        List<Tenant> tenants) {
+    /** Where it is in its life. */
+    public enum Phase {
+        REQUESTED,
+        BOOTING,
+        /** The cloud says that it runs, and its agent is not up: not yet, or no longer. */
+        CONNECTING,
+        READY,
+        RELEASING
+    }
+
+    /** Whether it takes more jobs. */
+    public enum Standing {
+        OPEN,
+        /** It takes none, and goes when it is empty. */
+        DRAINING,
+        /** It takes none, and stays until an administrator says otherwise. */
+        KEPT
+    }
+
+    /** A job that holds room on a machine, running or about to. */
+    public record Tenant(Job job, long since) {}
+
+    /** Whether jobs may be planned for it, now or once it is up. */
+    public boolean isOpen() {
+        return standing == Standing.OPEN && phase != Phase.RELEASING;
+    }
+
+    public boolean isIdle() {
+        return phase == Phase.READY && tenants.isEmpty();
+    }
+
+    /** Whether it may run this job at all, if it had the room. */
+    public boolean suits(Job job) {
+        return capacity.holds(job.needs()) && (scope == null || scope.equals(job.scope())) && offer.serves(job);
+    }
+
+    public boolean isTakenExclusively() {
+        return !tenants.isEmpty() && tenants.get(0).job().demand().exclusive();
+    }
+
+    /** Whether the job could start here now, if the machine is ready. */
+    public boolean hasRoomFor(Job job) {
+        return free.holds(job.needs())
+                && (tenants.isEmpty() || !(job.demand().exclusive() || isTakenExclusively()))
+                && suits(job);
+    }
+}

@@ -1,0 +1,19 @@
+package io.jenkins.plugins.flavorfit.engine.plan;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job in the queue, with what was last decided for it.
+ *
+ * @param machineId the machine that it is meant for, if any
+ * @param reason null until a planner has seen it
+ * @param expectedStart {@link Durations#NEVER} if unknown
+ */
+public record Waiting(Job job, @Nullable String machineId, @Nullable Reason reason, long expectedStart) {
+    public static Waiting newly(Job job) {
+        return new Waiting(job, null, null, Durations.NEVER);
+    }
+}
