@@ -50,7 +50,9 @@ public final class LocalProvider implements Provider {
     }
 
     private static Flavor flavor(String name, int cores, long memoryMib, long diskGib, double pricePerHour) {
-        return Flavor.of(name, cores, Size.mib(memoryMib)).withDisk(Size.gib(diskGib)).withPrice(pricePerHour);
+        return Flavor.of(name, cores, Size.mib(memoryMib))
+                .withDisk(Size.gib(diskGib))
+                .withPrice(pricePerHour);
     }
 
     @Override

@@ -16,7 +16,9 @@ public final class LocalShell implements Shell {
 
     @Override
     public RunningCommand start(String command) throws IOException {
-        return new LocalCommand(new ProcessBuilder("sh", "-c", "--", command).directory(folder.toFile()).start());
+        return new LocalCommand(new ProcessBuilder("sh", "-c", "--", command)
+                .directory(folder.toFile())
+                .start());
     }
 
     @Override

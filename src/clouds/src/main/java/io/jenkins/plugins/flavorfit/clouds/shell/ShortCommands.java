@@ -52,7 +52,8 @@ final class ShortCommands {
                 + " && mv -f " + partial + " " + target + " || { rm -f " + partial + "; exit 1; }";
         CommandResult result = run(shell, script, content, UPLOAD_TIMEOUT);
         if (result.exitStatus() != 0) {
-            throw new IOException("Cannot write " + path + ": " + result.stderr().strip());
+            throw new IOException(
+                    "Cannot write " + path + ": " + result.stderr().strip());
         }
     }
 

@@ -63,7 +63,9 @@ final class Connections {
         client.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
         client.setTimeout((int) maxSilence.toMillis());
         client.getConnection().setTimeoutMs(CHANNEL_TIMEOUT_MILLIS);
-        client.getConnection().getKeepAlive().setKeepAliveInterval((int) maxSilence.toSeconds() / KEEP_ALIVES_PER_SILENCE);
+        client.getConnection()
+                .getKeepAlive()
+                .setKeepAliveInterval((int) maxSilence.toSeconds() / KEEP_ALIVES_PER_SILENCE);
         try {
             client.connect(address, settings.port());
             client.authPublickey(settings.user(), client.loadKeys(key));

@@ -38,7 +38,8 @@ final class HostKeyCheck implements HostKeyVerifier {
         }
     }
 
-    @Nullable IOException refusal() {
+    @Nullable
+    IOException refusal() {
         return refusal;
     }
 
@@ -81,9 +82,12 @@ final class HostKeyCheck implements HostKeyVerifier {
     public List<String> findExistingAlgorithms(String host, int port) {
         List<String> types = knownHosts != null
                 ? knownHosts.findExistingAlgorithms(host, port)
-                : Stream.ofNullable(pins.pinned(machineId)).map(key -> key.split(" ", 2)[0]).toList();
+                : Stream.ofNullable(pins.pinned(machineId))
+                        .map(key -> key.split(" ", 2)[0])
+                        .toList();
         return types.stream()
-                .flatMap(type -> type.equals("ssh-rsa") ? Stream.of("rsa-sha2-512", "rsa-sha2-256", type) : Stream.of(type))
+                .flatMap(type ->
+                        type.equals("ssh-rsa") ? Stream.of("rsa-sha2-512", "rsa-sha2-256", type) : Stream.of(type))
                 .toList();
     }
 

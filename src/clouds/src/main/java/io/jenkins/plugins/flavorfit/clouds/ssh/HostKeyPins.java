@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The host key that each machine showed first. It goes by machine id, because clouds reuse addresses. */
 public interface HostKeyPins {
     /** The pinned key as {@code TYPE BASE64}, or null if the machine was never contacted. */
-    @Nullable String pinned(String machineId);
+    @Nullable
+    String pinned(String machineId);
 
     /** Pins this key unless the machine has one, in one atomic step, and returns the key that is pinned now. */
     String pinIfAbsent(String machineId, String hostKey) throws IOException;

@@ -13,7 +13,8 @@ final class PrivateKeys {
     private PrivateKeys() {}
 
     static KeyPair read(SshSettings settings) {
-        char[] passphrase = Objects.requireNonNullElse(settings.passphrase(), "").toCharArray();
+        char[] passphrase =
+                Objects.requireNonNullElse(settings.passphrase(), "").toCharArray();
         try (SSHClient client = Connections.newClient()) {
             KeyProvider key =
                     client.loadKeys(settings.privateKey().strip() + "\n", null, PasswordUtils.createOneOff(passphrase));
