@@ -9,13 +9,16 @@ import org.jspecify.annotations.Nullable;
  * @param image a name or an id
  * @param network a name or an id
  * @param keyPair null or blank for none
- * @param securityGroups names; if empty, the project's default group applies
+ * @param securityGroups names or ids; if empty, the project's default group applies
  */
 public record ServerTemplate(String image, String network, @Nullable String keyPair, List<String> securityGroups) {
     public ServerTemplate {
         image = Texts.required(image, "The OpenStack image");
         network = Texts.required(network, "The OpenStack network");
         keyPair = Texts.optional(keyPair);
-        securityGroups = List.copyOf(securityGroups);
+        securityGroups = securityGroups.stream()
+                .map(String::strip)
+                .filter(group -> !group.isEmpty())
+                .toList();
     }
 }

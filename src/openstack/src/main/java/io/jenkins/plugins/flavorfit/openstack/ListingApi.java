@@ -1,0 +1,57 @@
+package io.jenkins.plugins.flavorfit.openstack;
+
+import com.google.gson.JsonObject;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.net.URI;
+import org.jclouds.javax.annotation.Nullable;
+import org.jclouds.openstack.keystone.auth.filters.AuthenticateRequest;
+import org.jclouds.rest.annotations.EndpointParam;
+import org.jclouds.rest.annotations.Headers;
+import org.jclouds.rest.annotations.RequestFilters;
+
+/**
+ * The reading calls, which jclouds implements from these annotations. Its stock ones drop a server's fault, take a 404
+ * for an empty list, need a call per flavor for extra specs and a second login for Neutron, and lack Glance.
+ */
+@RequestFilters(AuthenticateRequest.class)
+@Consumes(MediaType.APPLICATION_JSON)
+interface ListingApi {
+    @GET
+    @Path("/servers/detail")
+    JsonObject servers(@EndpointParam URI nova, @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/servers/{id}")
+    JsonObject server(@EndpointParam URI nova, @PathParam("id") String id);
+
+    /** Microversion 2.61 (Rocky) adds the extra specs. */
+    @GET
+    @Path("/flavors/detail")
+    @Headers(keys = "X-OpenStack-Nova-API-Version", values = "2.61")
+    JsonObject flavors(@EndpointParam URI nova, @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/v2/images")
+    JsonObject images(
+            @EndpointParam URI glance,
+            @QueryParam("name") String filter,
+            @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/v2/images/{id}")
+    JsonObject image(@EndpointParam URI glance, @PathParam("id") String id);
+
+    @GET
+    @Path("/v2.0/networks")
+    JsonObject networks(
+            @EndpointParam URI neutron, @QueryParam("name") String name, @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/v2.0/networks/{id}")
+    JsonObject network(@EndpointParam URI neutron, @PathParam("id") String id);
+}

@@ -1,0 +1,99 @@
+package io.jenkins.plugins.flavorfit.openstack;
+
+import com.google.gson.JsonObject;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jclouds.openstack.nova.v2_0.options.CreateServerOptions;
+
+/** The servers that carry one owner's tag. No other server gets past this class. */
+final class OwnedServers {
+    private final Session session;
+    private final String owner;
+
+    /** The ids of the servers that exist as far as we know. */
+    private final Set<String> expected = ConcurrentHashMap.newKeySet();
+
+    OwnedServers(Session session, String owner) {
+        this.session = session;
+        this.owner = owner;
+    }
+
+    /** The tags are part of the request, so that even a server whose creation is never confirmed can be found. */
+    String create(String machineId, String imageId, String flavorId, CreateServerOptions options)
+            throws CloudException {
+        options.metadata(NovaServer.tags(owner, machineId));
+        String id = session.call("create the server " + machineId, cloud -> cloud.servers()
+                .create(machineId, imageId, flavorId, options)
+                .getId());
+        expected.add(id);
+        return id;
+    }
+
+    List<NovaServer> list() throws CloudException {
+        Set<String> missing = new HashSet<>(expected);
+        List<NovaServer> inProject = session.call(
+                "list the servers",
+                cloud -> Answers.readAll(
+                        "servers", NovaServer.class, marker -> cloud.listings().servers(cloud.nova(), marker)));
+        Map<String, NovaServer> ours = new LinkedHashMap<>();
+        inProject.stream().filter(this::isOurs).forEach(server -> ours.put(server.id(), server));
+        expected.addAll(ours.keySet());
+        // Nova silently leaves out the servers of a cell that is down, so an absence has to be confirmed.
+        missing.removeAll(ours.keySet());
+        for (String id : missing) {
+            find(id).ifPresent(server -> ours.put(id, server));
+        }
+        // The list also lacks the fault of a server that never reached a host.
+        for (NovaServer server : List.copyOf(ours.values())) {
+            if (server.lacksFault()) {
+                find(server.id()).ifPresentOrElse(whole -> ours.put(whole.id(), whole), () -> ours.remove(server.id()));
+            }
+        }
+        return List.copyOf(ours.values());
+    }
+
+    Optional<NovaServer> find(String id) throws CloudException {
+        Optional<NovaServer> found = session.call("look up the server " + id, cloud -> fetch(cloud, id))
+                .filter(this::isOurs);
+        if (found.isEmpty()) {
+            expected.remove(id);
+        }
+        return found;
+    }
+
+    void delete(NovaServer server) throws CloudException {
+        session.call(
+                "delete the server " + server.machineId(),
+                cloud -> unlessGone(() -> cloud.servers().delete(server.id())));
+    }
+
+    private static Optional<NovaServer> fetch(Services cloud, String id) throws CloudException {
+        URI nova = cloud.nova();
+        Optional<JsonObject> answer = unlessGone(() -> cloud.listings().server(nova, id));
+        return answer.map(json -> Answers.read(json.get("server"), NovaServer.class));
+    }
+
+    private boolean isOurs(NovaServer server) {
+        return server.belongsTo(owner) && !server.isDeleted();
+    }
+
+    private static <T> Optional<T> unlessGone(Supplier<T> request) {
+        try {
+            return Optional.of(request.get());
+        } catch (RuntimeException e) {
+            ErrorAnswer answer = Failures.answerIn(e);
+            if (answer != null && answer.isNovaNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}
