@@ -1,0 +1,86 @@
+package io.jenkins.plugins.flavorfit.replay.input;
+
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.fit.Arch;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the flavors that a cloud offers. */
+public final class Catalogs {
+    private static final Columns COLUMNS = new Columns(
+            "catalog",
+            List.of(
+                    List.of("name"),
+                    List.of("cores"),
+                    List.of("memory_mib", "memory_gib", "memory_mb", "memory_gb", "memory")),
+            Stream.concat(Row.sizeColumns("disk").stream(), Stream.of("gpus", "arch", "price_per_hour", "class"))
+                    .toList());
+    private static final Pattern CURRENCY = Pattern.compile("^\\p{Sc}\\s*|\\s*\\p{Sc}$");
+    private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
+    private static final double MAX_PRICE = 1e12;
+
+    private Catalogs() {}
+
+    public static List<Flavor> read(Source source) {
+        return TextFile.read(source, file -> {
+            if (!(Layout.recognise(file, COLUMNS) instanceof Layout.Table table)) {
+                throw source.fault("this is a log of jobs; " + COLUMNS.expectation());
+            }
+            Map<String, Flavor> flavors = new LinkedHashMap<>();
+            new Rows(file, table, COLUMNS).forEach(row -> add(flavor(row), flavors));
+            if (flavors.isEmpty()) {
+                throw source.fault(table.linesAbove() + 1L, "there are no flavors under the header");
+            }
+            return List.copyOf(flavors.values());
+        });
+    }
+
+    private static void add(Flavor flavor, Map<String, Flavor> flavors) {
+        if (flavors.put(flavor.name(), flavor) != null) {
+            throw new BadInputException("the flavor '" + flavor.name() + "' is listed twice; keep one");
+        }
+        if (flavors.size() > InputLimits.FLAVORS) {
+            throw new BadInputException(
+                    "a catalog can have at most " + InputLimits.spell(InputLimits.FLAVORS) + " flavors");
+        }
+    }
+
+    private static Flavor flavor(Row row) {
+        String name = Row.required(row.text("name"), "name").strip();
+        if (TOTAL.matcher(name).matches()) {
+            throw new BadInputException("'" + name + "' looks like a row of totals, not a flavor; remove the row");
+        }
+        int cores = Row.required(row.count("cores", 1), "cores");
+        Size memory = Row.required(row.size("memory"), "memory_mib");
+        if (memory.bytes() == 0) {
+            throw new BadInputException("memory_mib must be above zero");
+        }
+        Size disk = row.size("disk");
+        return new Flavor(
+                name,
+                cores,
+                memory,
+                // Nova lists a disk of 0 for flavors whose disk is sized by the image or a volume.
+                disk == null || disk.bytes() == 0 ? null : disk,
+                Objects.requireNonNullElse(row.count("gpus", 0), 0),
+                Objects.requireNonNullElse(row.parsed("arch", Arch::parse), Arch.X86_64),
+                row.parsed(
+                        "price_per_hour",
+                        text -> price(row.plain(CURRENCY.matcher(text).replaceFirst("")))),
+                Objects.requireNonNullElse(row.parsed("class", FlavorClass::parse), FlavorClass.STANDARD));
+    }
+
+    private static double price(String text) {
+        if (!Row.isNumber(text) || Double.parseDouble(text) > MAX_PRICE) {
+            throw new BadInputException("'" + text + "' is not a price; write a number such as 0.085");
+        }
+        return Double.parseDouble(text);
+    }
+}

@@ -1,0 +1,50 @@
+package io.jenkins.plugins.flavorfit.replay.input;
+
+import java.io.IOException;
+import java.io.Reader;
+
+/** Passes text on until it proves to be no text at all, or too much of it. */
+final class LimitedReader extends Reader {
+    private final Reader text;
+    private final Source source;
+    private long line = 1;
+    private int lineLength;
+    private long total;
+    private char previous;
+
+    LimitedReader(Reader text, Source source) {
+        this.text = text;
+        this.source = source;
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+        int count = text.read(buffer, offset, length);
+        for (int i = 0; i < count; i++) {
+            check(buffer[offset + i]);
+        }
+        return count;
+    }
+
+    private void check(char character) {
+        if (character == '\r' || character == '\n') {
+            line += character == '\n' && previous == '\r' ? 0 : 1;
+            lineLength = 0;
+        } else if (character == 0) {
+            throw source.fault(line, "this is not text, since it holds a NUL byte; save it as CSV in UTF-8");
+        } else if (++lineLength > InputLimits.LINE_CHARACTERS) {
+            throw source.fault(
+                    line, "a line can have at most " + InputLimits.spell(InputLimits.LINE_CHARACTERS) + " characters");
+        }
+        if (++total > InputLimits.FILE_CHARACTERS) {
+            throw source.fault(
+                    line, "a file can have at most " + InputLimits.spell(InputLimits.FILE_CHARACTERS) + " characters");
+        }
+        previous = character;
+    }
+
+    @Override
+    public void close() throws IOException {
+        text.close();
+    }
+}

@@ -1,0 +1,82 @@
+package io.jenkins.plugins.flavorfit.replay.input;
+
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Gathers the jobs of any format. Equal names and demands are held once, since logs repeat few of them. */
+final class TraceBuilder {
+    private static final List<String> TEMPLATES = List.of(Template.DEFAULT_NAME);
+    private static final long MAX_SPAN = 100 * 366 * Durations.DAY;
+
+    private final List<TraceJob> jobs = new ArrayList<>();
+    private final Set<String> ids = new HashSet<>();
+    private final Map<String, String> texts = new HashMap<>();
+    private final Map<Demand, Demand> demands = new HashMap<>();
+    private final Map<String, Long> skipped = new TreeMap<>();
+    private final Map<String, Long> assumed = new TreeMap<>();
+    private int records;
+
+    Job job(String id, String name, long submittedAt, Demand demand, long walltimeMillis, String scope) {
+        Demand shared = demands.computeIfAbsent(demand, Function.identity());
+        return new Job(id, shared(name), submittedAt, shared, walltimeMillis, shared(scope), TEMPLATES);
+    }
+
+    private String shared(String text) {
+        return texts.computeIfAbsent(text, Function.identity());
+    }
+
+    boolean has(String id) {
+        return ids.contains(id);
+    }
+
+    int size() {
+        return jobs.size();
+    }
+
+    void add(TraceJob job) {
+        countRecord();
+        ids.add(job.job().id());
+        jobs.add(job);
+    }
+
+    void skip(String reason) {
+        countRecord();
+        skipped.merge(reason, 1L, Long::sum);
+    }
+
+    void assume(String assumption) {
+        assumed.merge(assumption, 1L, Long::sum);
+    }
+
+    private void countRecord() {
+        if (++records > InputLimits.JOBS) {
+            throw new BadInputException("a file can have at most " + InputLimits.spell(InputLimits.JOBS) + " records");
+        }
+    }
+
+    Trace build(Source source, String format) {
+        if (jobs.isEmpty()) {
+            throw source.fault("there are no jobs in it" + (skipped.isEmpty() ? "" : "; skipped: " + skipped));
+        }
+        jobs.sort(Comparator.comparingLong(job -> job.job().submittedAt()));
+        long first = jobs.get(0).job().submittedAt();
+        if (jobs.get(jobs.size() - 1).job().submittedAt() - first > MAX_SPAN) {
+            throw source.fault("the submit times can span at most 100 years");
+        }
+        jobs.replaceAll(job -> job.submittedAt(job.job().submittedAt() - first));
+        return new Trace(source.name(), format, Collections.unmodifiableList(jobs), skipped, assumed);
+    }
+}

@@ -1,0 +1,40 @@
+package io.jenkins.plugins.flavorfit.replay.outcome;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one job. Times are milliseconds since the first submit.
+ *
+ * @param machine null if it never started, in which case the times mean nothing
+ * @param reason why it is not done; empty if it is
+ */
+public record JobRun(Job job, Status status, long start, long end, @Nullable String machine, String reason) {
+    public enum Status {
+        DONE,
+        UNPLACEABLE,
+        FAILED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static JobRun done(Job job, long start, long end, String machine) {
+        return new JobRun(job, Status.DONE, start, end, machine, "");
+    }
+
+    public static JobRun neverStarted(Job job, Status status, String reason) {
+        return new JobRun(job, status, 0, 0, null, reason);
+    }
+
+    public boolean started() {
+        return machine != null;
+    }
+
+    public long waitMillis() {
+        return start - job.submittedAt();
+    }
+}

@@ -1,0 +1,55 @@
+package io.jenkins.plugins.flavorfit.replay.outcome;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Notes each machine's life as it happens, and bills it. */
+public final class Ledger {
+    private record Open(int position, Flavor flavor, long requested, @Nullable Long ready) {}
+
+    private final Billing billing;
+    private final Map<String, Open> open = new LinkedHashMap<>();
+    private final List<MachineRun> machines = new ArrayList<>();
+
+    public Ledger(Billing billing) {
+        this.billing = billing;
+    }
+
+    public void requested(String id, Flavor flavor, long now) {
+        open.put(id, new Open(machines.size(), flavor, now, null));
+        machines.add(new MachineRun(id, flavor, now, null, now, null));
+    }
+
+    public void ready(String id, long now) {
+        open.computeIfPresent(
+                id,
+                (key, machine) -> machine.ready() != null
+                        ? machine
+                        : new Open(machine.position(), machine.flavor(), machine.requested(), now));
+    }
+
+    public void released(String id, long now) {
+        Open machine = open.remove(id);
+        if (machine != null) {
+            machines.set(
+                    machine.position(),
+                    MachineRun.billed(id, machine.flavor(), machine.requested(), machine.ready(), now, billing));
+        }
+    }
+
+    /** The ids of the machines that were requested and have not been released. */
+    public List<String> unreleased() {
+        return List.copyOf(open.keySet());
+    }
+
+    /** In order of request. Call it once all are released. */
+    public List<MachineRun> machines() {
+        return Collections.unmodifiableList(machines);
+    }
+}

@@ -1,0 +1,45 @@
+package io.jenkins.plugins.flavorfit.replay.outcome;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of one machine. Times are milliseconds since the first submit.
+ *
+ * @param ready null if its launch failed
+ * @param cost null if its flavor has no price
+ */
+public record MachineRun(
+        String id, Flavor flavor, long requested, @Nullable Long ready, long released, @Nullable Double cost) {
+    /** Billed from request to release. */
+    public static MachineRun billed(
+            String id, Flavor flavor, long requested, @Nullable Long ready, long released, Billing billing) {
+        Double price = flavor.pricePerHour();
+        return new MachineRun(
+                id,
+                flavor,
+                requested,
+                ready,
+                released,
+                price == null ? null : billing.cost(price, released - requested));
+    }
+
+    public double hours() {
+        return (double) (released - requested) / Durations.HOUR;
+    }
+
+    /** Null if any of them has no price. */
+    public static @Nullable Double totalCost(List<MachineRun> machines) {
+        double total = 0;
+        for (MachineRun machine : machines) {
+            if (machine.cost == null) {
+                return null;
+            }
+            total += machine.cost;
+        }
+        return total;
+    }
+}

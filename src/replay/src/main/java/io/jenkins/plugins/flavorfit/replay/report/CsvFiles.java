@@ -1,0 +1,66 @@
+package io.jenkins.plugins.flavorfit.replay.report;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+
+/** Writes {@code jobs.csv} and {@code machines.csv}. */
+final class CsvFiles {
+    private static final CSVFormat FORMAT =
+            CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+    private static final Pattern FORMULA = Pattern.compile("(?!-\\d+$)\\s*[-=+@]|[\t\r]");
+
+    private CsvFiles() {}
+
+    static void writeJobs(Schedule schedule, Writer out) throws IOException {
+        CSVPrinter csv = FORMAT.print(out);
+        csv.printRecord("id", "submit", "start", "end", "machine", "status", "name", "cores", "memory_mib", "reason");
+        for (JobRun run : schedule.jobs()) {
+            Resources needs = run.job().demand().needs();
+            csv.printRecord(
+                    text(run.job().id()),
+                    seconds(run.job().submittedAt()),
+                    run.started() ? seconds(run.start()) : null,
+                    run.started() ? seconds(run.end()) : null,
+                    run.machine(),
+                    run.status(),
+                    text(run.job().name()),
+                    needs.cores(),
+                    (needs.memoryBytes() + Size.MIB - 1) / Size.MIB,
+                    text(run.reason()));
+        }
+    }
+
+    static void writeMachines(Schedule schedule, Writer out) throws IOException {
+        CSVPrinter csv = FORMAT.print(out);
+        csv.printRecord("machine", "flavor", "requested", "ready", "released", "cost");
+        for (MachineRun machine : schedule.machines()) {
+            Long ready = machine.ready();
+            BigDecimal cost = Json.number(machine.cost());
+            csv.printRecord(
+                    machine.id(),
+                    text(machine.flavor().name()),
+                    seconds(machine.requested()),
+                    ready == null ? null : seconds(ready),
+                    seconds(machine.released()),
+                    cost == null ? null : cost.toPlainString());
+        }
+    }
+
+    /** An apostrophe keeps a spreadsheet from running what begins like a formula. */
+    private static String text(String value) {
+        return FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+    }
+
+    private static String seconds(long millis) {
+        return BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString();
+    }
+}

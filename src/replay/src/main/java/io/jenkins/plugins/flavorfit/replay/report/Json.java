@@ -1,0 +1,61 @@
+package io.jenkins.plugins.flavorfit.replay.report;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** JSON for scripts: ASCII, so that no terminal's encoding can spoil it. */
+public final class Json {
+    /** Of {@code summary.json} and the files beside it. It rises only if a field changes its meaning or goes. */
+    private static final int FORMAT_VERSION = 1;
+
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+            .build();
+
+    private Json() {}
+
+    public static String of(Map<String, ?> object) {
+        try {
+            return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(object);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String summary(Outcome outcome) {
+        Schedule schedule = outcome.schedule();
+        Map<String, @Nullable Object> summary = new LinkedHashMap<>();
+        summary.put("version", FORMAT_VERSION);
+        summary.put("jobs", schedule.jobs().size());
+        summary.put("skipped", outcome.trace().skippedCount());
+        summary.put("unplaceable", schedule.count(JobRun.Status.UNPLACEABLE));
+        summary.put("failed", schedule.count(JobRun.Status.FAILED));
+        summary.put("machines", schedule.machines().size());
+        summary.put("machine_hours", number(outcome.machineHours()));
+        summary.put("cost", number(outcome.cost()));
+        summary.put("lower_bound", number(outcome.lowerBound()));
+        summary.put("wait_mean", number(outcome.waits().mean() / Durations.SECOND));
+        summary.put("wait_p95", number((double) outcome.waits().p95() / Durations.SECOND));
+        summary.put("skipped_by_reason", outcome.trace().skipped());
+        summary.put("assumed", outcome.trace().assumed());
+        return of(summary);
+    }
+
+    /** Without the last digits, which are noise from adding up. */
+    public static @Nullable BigDecimal number(@Nullable Double value) {
+        return value == null ? null : new BigDecimal(value, new MathContext(12)).stripTrailingZeros();
+    }
+}

@@ -1,0 +1,75 @@
+package io.jenkins.plugins.flavorfit.replay.report;
+
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The folder that gets an outcome's files. */
+public final class OutputFolder {
+    private static final String JOBS = "jobs.csv";
+    private static final String MACHINES = "machines.csv";
+    private static final String SUMMARY = "summary.json";
+    private static final String REPORT = "report.html";
+
+    private final Path folder;
+
+    @FunctionalInterface
+    private interface Content {
+        void writeTo(Writer out) throws IOException;
+    }
+
+    private OutputFolder(Path folder) {
+        this.folder = folder;
+    }
+
+    /** Creates the folder. Call it before the work, so that a folder that will not do wastes nothing. */
+    public static OutputFolder prepare(Path folder, List<Path> inputs) {
+        try {
+            Files.createDirectories(folder);
+            if (!Files.isWritable(folder)) {
+                throw new AccessDeniedException(folder.toString());
+            }
+            for (String name : List.of(JOBS, MACHINES, SUMMARY, REPORT)) {
+                for (Path input : inputs) {
+                    if (Files.exists(folder.resolve(name)) && Files.isSameFile(folder.resolve(name), input)) {
+                        throw new BadInputException(input + " would be overwritten; choose another folder for --out");
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw unwritable(folder, e);
+        }
+        return new OutputFolder(folder);
+    }
+
+    public Path report() {
+        return folder.resolve(REPORT);
+    }
+
+    public void write(Outcome outcome) {
+        write(JOBS, out -> CsvFiles.writeJobs(outcome.schedule(), out));
+        write(MACHINES, out -> CsvFiles.writeMachines(outcome.schedule(), out));
+        write(SUMMARY, out -> out.write(Json.summary(outcome) + "\n"));
+        write(REPORT, out -> out.write(HtmlReport.of(outcome)));
+    }
+
+    private void write(String name, Content content) {
+        try (Writer out = Files.newBufferedWriter(folder.resolve(name))) {
+            content.writeTo(out);
+        } catch (IOException e) {
+            throw unwritable(folder.resolve(name), e);
+        }
+    }
+
+    private static BadInputException unwritable(Path path, IOException e) {
+        String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+        return new BadInputException(
+                path + ": cannot be written: " + (e instanceof FileAlreadyExistsException ? "not a folder" : cause), e);
+    }
+}

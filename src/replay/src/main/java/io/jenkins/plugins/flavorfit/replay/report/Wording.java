@@ -1,0 +1,66 @@
+package io.jenkins.plugins.flavorfit.replay.report;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Figures as people read them, the same in the terminal and on the page. */
+public final class Wording {
+    private Wording() {}
+
+    /** The result in a sentence. */
+    public static String answer(Outcome outcome) {
+        long started = outcome.schedule().started().count();
+        if (started == 0) {
+            return "No job " + (outcome.simulated() ? "fits any flavor." : "ran.");
+        }
+        Double cost = outcome.cost();
+        String price = cost == null
+                ? (outcome.simulated() ? " would take " : " took ") + amount(outcome.machineHours()) + " machine-hours"
+                : (outcome.simulated() ? " would cost " : " cost ") + amount(cost);
+        return count(started, "job") + price + " on "
+                + count(outcome.schedule().machines().size(), "machine") + ", with a mean wait of "
+                + Durations.format(Math.round(outcome.waits().mean())) + ".";
+    }
+
+    /** What keeps the answer from covering the whole file as it is written, one line each. */
+    public static List<String> caveats(Outcome outcome) {
+        List<String> lines = new ArrayList<>();
+        long unplaceable = outcome.schedule().count(JobRun.Status.UNPLACEABLE);
+        long failed = outcome.schedule().count(JobRun.Status.FAILED);
+        if (unplaceable > 0) {
+            lines.add(count(unplaceable, "job") + " could never be placed, and cost nothing.");
+        }
+        if (failed > 0) {
+            lines.add(count(failed, "job") + " failed.");
+        }
+        outcome.trace().skipped().forEach((why, n) -> lines.add("Skipped " + count(n, "record") + ": " + why + "."));
+        outcome.trace().assumed().forEach((what, n) -> lines.add("For " + count(n, "job") + ", " + what + "."));
+        return lines;
+    }
+
+    public static String job(Job job) {
+        return "job " + job.id() + (job.name().isEmpty() ? "" : " (" + job.name() + ")");
+    }
+
+    public static String count(long amount, String noun) {
+        return whole(amount) + " " + noun + (amount == 1 ? "" : "s");
+    }
+
+    static String whole(long amount) {
+        return String.format(Locale.ROOT, "%,d", amount);
+    }
+
+    /** Money or hours: two decimals, or more where those would show next to nothing. */
+    public static String amount(double value) {
+        return value > 0 && value < 0.1
+                ? new BigDecimal(value, new MathContext(2)).toPlainString()
+                : String.format(Locale.ROOT, "%,.2f", value);
+    }
+}

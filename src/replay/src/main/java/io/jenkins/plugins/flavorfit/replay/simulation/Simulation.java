@@ -1,0 +1,109 @@
+package io.jenkins.plugins.flavorfit.replay.simulation;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.control.Host;
+import io.jenkins.plugins.flavorfit.engine.control.Ports;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.control.Store;
+import io.jenkins.plugins.flavorfit.engine.control.Timing;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Ledger;
+import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One replay. The controller hears of a job when it is submitted, and of its runtime only by its ending. */
+public final class Simulation implements Host {
+    /** A job that has been submitted and has not started. */
+    private record Queued(int position, long runtimeMillis) {}
+
+    private final List<TraceJob> jobs;
+    private final Agenda agenda = new Agenda();
+    private final Ledger ledger;
+    private final Controller controller;
+    private final Map<String, Queued> queued = new HashMap<>();
+    private final List<String> placed = new ArrayList<>();
+    private final JobRun[] runs;
+    private int submitted;
+    private long launched;
+
+    private Simulation(List<TraceJob> jobs, List<Flavor> flavors, Settings settings, Planner planner, long bootMillis) {
+        this.jobs = jobs;
+        runs = new JobRun[jobs.size()];
+        ledger = new Ledger(settings.billing());
+        CloudPort cloud = new SimulatedCloud(agenda, flavors, bootMillis, ledger);
+        controller = new Controller(
+                settings.with(Timing.simulated(bootMillis)),
+                planner,
+                new Ports(agenda::now, () -> "m" + ++launched, cloud, this, Store.NONE));
+    }
+
+    /** @param jobs in order of submission, from time 0 */
+    public static Schedule replay(
+            List<TraceJob> jobs, List<Flavor> flavors, Settings settings, Planner planner, long bootMillis) {
+        return new Simulation(jobs, flavors, settings, planner, bootMillis).run();
+    }
+
+    private Schedule run() {
+        long review = 0;
+        while (submitted < jobs.size() || !queued.isEmpty() || !controller.isEmpty()) {
+            long next = Math.min(review, Math.min(agenda.nextDue(), nextSubmit()));
+            if (next >= Durations.NEVER) {
+                throw new IllegalStateException("The policy stopped with jobs waiting or machines running");
+            }
+            agenda.advanceTo(next);
+            while (nextSubmit() == next) {
+                TraceJob job = jobs.get(submitted);
+                queued.put(job.job().id(), new Queued(submitted++, job.runtimeMillis()));
+                controller.submit(job.job());
+            }
+            review = Math.max(next + 1, controller.step());
+            placed.forEach(controller::started);
+            placed.clear();
+        }
+        return new Schedule(Arrays.asList(runs), ledger.machines());
+    }
+
+    private long nextSubmit() {
+        return submitted < jobs.size() ? jobs.get(submitted).job().submittedAt() : Durations.NEVER;
+    }
+
+    @Override
+    public void place(Job job, Machine machine, Reason reason) {
+        Queued entry = Objects.requireNonNull(queued.remove(job.id()));
+        runs[entry.position()] = JobRun.done(job, agenda.now(), agenda.now() + entry.runtimeMillis(), machine.id());
+        placed.add(job.id());
+        agenda.after(entry.runtimeMillis(), () -> controller.finished(job.id()));
+    }
+
+    @Override
+    public void refuse(Job job, Reason reason) {
+        Queued entry = Objects.requireNonNull(queued.remove(job.id()));
+        runs[entry.position()] = JobRun.neverStarted(
+                job, JobRun.Status.UNPLACEABLE, reason.text().intern());
+    }
+
+    @Override
+    public boolean confirmRelease(Machine machine) {
+        return machine.tenants().isEmpty();
+    }
+
+    @Override
+    public void releasing(Machine machine, Reason reason) {
+        if (!machine.tenants().isEmpty()) {
+            throw new IllegalStateException(machine.id() + " was released under running jobs");
+        }
+    }
+}
