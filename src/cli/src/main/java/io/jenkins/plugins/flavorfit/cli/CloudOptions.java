@@ -1,0 +1,121 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.cli.run.CataloguedProvider;
+import io.jenkins.plugins.flavorfit.cli.run.LocalSite;
+import io.jenkins.plugins.flavorfit.cli.run.Site;
+import io.jenkins.plugins.flavorfit.cli.run.SshSite;
+import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
+import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
+import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
+import io.jenkins.plugins.flavorfit.openstack.ServerTemplate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which cloud {@code run} uses, and how to get onto its machines. */
+final class CloudOptions {
+    private static final int SSH_PORT = 22;
+
+    @Option(
+            names = "--cloud",
+            paramLabel = "NAME",
+            description =
+                    "local (the default: folders and processes on this host) or openstack (by the OS_* variables).")
+    private String cloud = "local";
+
+    @Option(names = "--image", paramLabel = "NAME", description = "The image to boot, by name or id.")
+    private @Nullable String image;
+
+    @Option(names = "--network", paramLabel = "NAME", description = "The network to join, by name or id.")
+    private @Nullable String network;
+
+    @Option(
+            names = "--key-pair",
+            paramLabel = "NAME",
+            description = "The cloud's name for the public half of --ssh-key.")
+    private @Nullable String keyPair;
+
+    @Option(
+            names = "--security-group",
+            paramLabel = "NAME",
+            description = "A group that lets SSH in. Repeat it for more. Default: the project's default group.")
+    private List<String> securityGroups = new ArrayList<>();
+
+    @Option(names = "--ssh-user", paramLabel = "USER", description = "The account that the image provides.")
+    private @Nullable String sshUser;
+
+    @Option(names = "--ssh-port", paramLabel = "PORT", description = "Default: 22.")
+    private int sshPort = SSH_PORT;
+
+    @Option(names = "--ssh-key", paramLabel = "FILE", description = "A private key with no passphrase.")
+    private @Nullable Path sshKey;
+
+    @Option(
+            names = "--known-hosts",
+            paramLabel = "FILE",
+            description = "Must list every machine's host key. Default: each key is pinned on first use.")
+    private @Nullable Path knownHosts;
+
+    String name() {
+        return cloud.toLowerCase(Locale.ROOT);
+    }
+
+    /** @param catalog null for all of the cloud's flavors */
+    Site open(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
+        return switch (name()) {
+            case "local" -> local(catalog);
+            case "openstack" -> openStack(environment, owner, catalog);
+            default -> throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack");
+        };
+    }
+
+    private Site local(@Nullable List<Flavor> catalog) {
+        // Whoever forgot --cloud does not want the commands to run on this host.
+        if (Stream.of(image, network, keyPair, sshUser, sshKey, knownHosts).anyMatch(Objects::nonNull)) {
+            throw new BadInputException("local machines have no image, network or SSH login; add --cloud openstack");
+        }
+        return new LocalSite(catalog == null ? LocalProvider.CATALOG : catalog);
+    }
+
+    private Site openStack(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
+        ServerTemplate server =
+                new ServerTemplate(needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+        SshSettings ssh = ssh();
+        Provider provider = new OpenStackProvider(
+                OpenStackSettings.fromEnvironment(environment, owner, Map.of(Template.DEFAULT_NAME, server)));
+        return new SshSite(catalog == null ? provider : new CataloguedProvider(provider, catalog), ssh);
+    }
+
+    private SshSettings ssh() {
+        String user = needed(sshUser, "--ssh-user");
+        Path file = needed(sshKey, "--ssh-key");
+        try {
+            SshSettings ssh = new SshSettings(user, sshPort, Files.readString(file), null, knownHosts);
+            ssh.check();
+            return ssh;
+        } catch (IOException e) {
+            throw new BadInputException(
+                    file + ": cannot be read as a private key" + (Files.exists(file) ? "" : ": no such file"), e);
+        }
+    }
+
+    private <T> T needed(@Nullable T value, String option) {
+        if (value == null) {
+            throw new BadInputException("--cloud " + name() + " needs " + option);
+        }
+        return value;
+    }
+}

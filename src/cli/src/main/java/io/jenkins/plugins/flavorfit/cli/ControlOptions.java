@@ -1,0 +1,72 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import io.jenkins.plugins.flavorfit.replay.outcome.LowerBound;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import io.jenkins.plugins.flavorfit.replay.outcome.Waits;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The controller's settings, which are the same whether time is real or simulated. */
+final class ControlOptions {
+    private static final double MAX_WAIT_COST = 1e12;
+
+    @Mixin
+    private FitOptions fit = new FitOptions();
+
+    @Option(
+            names = "--minimum-billed",
+            paramLabel = "TIME",
+            description = "The least time for which a machine is billed. Default: 60s.")
+    private Duration minimumBilled = Duration.ofMillis(Billing.DEFAULT.minimumMillis());
+
+    @Option(
+            names = "--wait-cost",
+            paramLabel = "PRICE",
+            description = "What one job waiting for one hour is worth, in the catalog's currency. Default: 1.")
+    private double waitCost = Preferences.DEFAULT.waitCost();
+
+    @Option(names = "--max-machines", paramLabel = "N", description = "The most machines at once. Default: no cap.")
+    private @Nullable Integer maxMachines;
+
+    Settings settings() {
+        if (!(waitCost >= 0 && waitCost <= MAX_WAIT_COST)) {
+            throw new BadInputException("--wait-cost must be a price from 0 to 1e12");
+        }
+        if (maxMachines != null && maxMachines < 1) {
+            throw new BadInputException("--max-machines must be 1 or more");
+        }
+        return Settings.of(fit.template())
+                .with(fit.overheads())
+                .with(maxMachines == null ? Limits.NONE : Limits.machines(maxMachines))
+                .with(Billing.perSecond(minimumBilled.toMillis()))
+                .with(Preferences.DEFAULT.withWaitCost(waitCost));
+    }
+
+    void describe(Map<String, String> settings) {
+        settings.put("Billing", "by the second, for at least " + Durations.format(minimumBilled.toMillis()));
+        settings.put("Wait cost", Words.price(waitCost) + " for each hour that a job waits");
+        settings.put("Machines", maxMachines == null ? "no cap" : "at most " + maxMachines + " at once");
+        fit.describe(settings);
+    }
+
+    Outcome outcome(
+            boolean simulated, Trace trace, List<Flavor> flavors, Schedule schedule, Map<String, String> words) {
+        Double bound =
+                LowerBound.of(schedule, flavors, fit.template(), fit.overheads().memory());
+        return new Outcome(simulated, trace, schedule, Waits.of(schedule), bound, words);
+    }
+}

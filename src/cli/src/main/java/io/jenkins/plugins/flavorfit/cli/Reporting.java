@@ -1,0 +1,50 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import io.jenkins.plugins.flavorfit.replay.report.Json;
+import io.jenkins.plugins.flavorfit.replay.report.OutputFolder;
+import io.jenkins.plugins.flavorfit.replay.report.Wording;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How {@code simulate} and {@code run} hand over their outcome. */
+final class Reporting {
+    private static final String DEFAULT_FOLDER = "flavorfit-out";
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where to write jobs.csv, machines.csv, summary.json and report.html. Default: "
+                    + DEFAULT_FOLDER + ", or nowhere with --json.")
+    private @Nullable Path out;
+
+    /** Checks the folder now, and gives what to call with the outcome. */
+    Consumer<Outcome> prepare(Terminal terminal, @Nullable Path... inputs) {
+        OutputFolder folder = out == null && terminal.wantsJson()
+                ? null
+                : OutputFolder.prepare(
+                        out == null ? Path.of(DEFAULT_FOLDER) : out,
+                        Arrays.stream(inputs).filter(Objects::nonNull).toList());
+        return outcome -> {
+            terminal.say("");
+            terminal.say(Wording.answer(outcome));
+            Double bound = outcome.lowerBound();
+            if (bound != null && bound > 0) {
+                terminal.say(
+                        "No schedule can cost less than " + Wording.amount(bound) + ". 95% of the jobs waited at most "
+                                + Durations.format(outcome.waits().p95()) + ".");
+            }
+            Wording.caveats(outcome).forEach(terminal::say);
+            if (folder != null) {
+                folder.write(outcome);
+                terminal.say("Report: " + folder.report());
+            }
+            terminal.answer(() -> Json.summary(outcome));
+        };
+    }
+}

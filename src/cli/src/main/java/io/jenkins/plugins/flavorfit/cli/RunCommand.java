@@ -1,0 +1,146 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.cli.run.LiveRun;
+import io.jenkins.plugins.flavorfit.cli.run.Site;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.control.Timing;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
+import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import io.jenkins.plugins.flavorfit.replay.input.Traces;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import io.jenkins.plugins.flavorfit.replay.report.Wording;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description = "Launches machines, packs commands onto them, and releases everything, also on Ctrl-C.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  flavorfit run",
+            "  flavorfit run --jobs jobs.csv --cloud openstack --image debian-12 \\",
+            "      --network private --key-pair ci --ssh-user debian --ssh-key ~/.ssh/ci"
+        })
+final class RunCommand implements Callable<Integer> {
+    private final Map<String, String> environment;
+
+    @Option(
+            names = "--jobs",
+            paramLabel = "FILE",
+            description = "A jobs file with a command column. Default: the bundled example.")
+    private @Nullable Path jobsFile;
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "FILE",
+            description = "Limits the flavors to those it names, and supplies their prices.")
+    private @Nullable Path catalog;
+
+    @Mixin
+    private CloudOptions cloud = new CloudOptions();
+
+    @Option(
+            names = "--start-timeout",
+            paramLabel = "TIME",
+            description = "How long a machine may take to accept a login. Default: 10m.")
+    private Duration startTimeout = Duration.ofMillis(Timing.LIVE.startTimeoutMillis());
+
+    @Mixin
+    private ControlOptions control = new ControlOptions();
+
+    @Mixin
+    private Reporting reporting = new Reporting();
+
+    @Mixin
+    private Terminal terminal = new Terminal();
+
+    RunCommand(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Settings settings = control.settings().with(Timing.LIVE.withStartTimeout(startTimeout.toMillis()));
+        Trace trace = Traces.read(jobsFile == null ? Examples.JOBS : Source.of(jobsFile), Traces.Purpose.RUN);
+        List<Flavor> named = catalog == null ? null : Catalogs.read(Source.of(catalog));
+        String owner = "flavorfit-run-" + UUID.randomUUID();
+        Site site = cloud.open(environment, owner, named);
+        try {
+            Consumer<Outcome> report = reporting.prepare(terminal, jobsFile, catalog);
+            List<Flavor> flavors = flavors(site);
+            Map<String, String> words = new LinkedHashMap<>();
+            words.put("Cloud", cloud.name() + ": " + Wording.count(flavors.size(), "flavor"));
+            control.describe(words);
+            terminal.log("Running " + Wording.count(trace.jobs().size(), "job") + " of " + trace.source() + " on "
+                    + cloud.name()
+                    + (site.isMeasurable()
+                            ? ", on machines tagged " + owner + "."
+                            : ", where a machine is a folder on this host."));
+            LiveRun run = new LiveRun(trace.jobs(), site, settings, new FitPlanner(), terminal::log);
+            return finishingOnExit(run, () -> {
+                LiveRun.Result result = run.toTheEnd();
+                site.close();
+                report.accept(control.outcome(false, trace, flavors, result.schedule(), words));
+                return status(result);
+            });
+        } finally {
+            site.close();
+        }
+    }
+
+    /** Also finds a wrong login or endpoint before anything is launched. */
+    private List<Flavor> flavors(Site site) {
+        try {
+            return site.provider().flavors(Template.DEFAULT_NAME);
+        } catch (CloudException e) {
+            site.provider().close();
+            throw new BadInputException(cloud.name() + ": " + e.failure().message(), e);
+        }
+    }
+
+    private static int status(LiveRun.Result result) {
+        if (result.misconfiguration() != null) {
+            throw new BadInputException(result.misconfiguration());
+        }
+        Schedule schedule = result.schedule();
+        boolean allDone = schedule.count(JobRun.Status.DONE) == schedule.jobs().size();
+        return allDone && result.allReleased() ? Main.DONE : Main.JOBS_NOT_DONE;
+    }
+
+    private interface Work {
+        int exitStatus() throws InterruptedException;
+    }
+
+    /** A signal stops the run, and the JVM then stays until the machines are released and the files written. */
+    private static int finishingOnExit(LiveRun run, Work work) throws InterruptedException {
+        CompletableFuture<Boolean> finished = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            run.stop("the run was interrupted");
+            finished.join();
+        }));
+        try {
+            return work.exitStatus();
+        } finally {
+            finished.complete(true);
+        }
+    }
+}

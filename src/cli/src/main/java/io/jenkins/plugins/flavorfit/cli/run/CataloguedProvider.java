@@ -1,0 +1,63 @@
+package io.jenkins.plugins.flavorfit.cli.run;
+
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A cloud that offers only the flavors that a catalog names, at its prices. Sizes stay the cloud's own. */
+public record CataloguedProvider(Provider cloud, List<Flavor> catalog) implements Provider {
+    @Override
+    public List<Flavor> flavors(String template) throws CloudException {
+        Map<String, Flavor> named = catalog.stream().collect(Collectors.toMap(Flavor::name, Function.identity()));
+        List<Flavor> flavors = new ArrayList<>();
+        for (Flavor real : cloud.flavors(template)) {
+            Flavor listed = named.get(real.name());
+            if (listed != null) {
+                flavors.add(new Flavor(
+                        real.name(),
+                        real.cores(),
+                        real.memory(),
+                        real.disk(),
+                        real.gpus(),
+                        real.arch(),
+                        listed.pricePerHour(),
+                        listed.flavorClass() == FlavorClass.STANDARD ? real.flavorClass() : listed.flavorClass()));
+            }
+        }
+        if (flavors.isEmpty()) {
+            throw new CloudException(Failure.Kind.NOT_FOUND, "it has none of the flavors that the catalog names");
+        }
+        return flavors;
+    }
+
+    @Override
+    public Instance launch(LaunchRequest request) throws CloudException {
+        return cloud.launch(request);
+    }
+
+    @Override
+    public List<Instance> list() throws CloudException {
+        return cloud.list();
+    }
+
+    @Override
+    public Removal release(String machineId, @Nullable String providerId) throws CloudException {
+        return cloud.release(machineId, providerId);
+    }
+
+    @Override
+    public void close() {
+        cloud.close();
+    }
+}

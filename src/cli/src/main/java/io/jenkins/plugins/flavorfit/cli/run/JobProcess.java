@@ -1,0 +1,91 @@
+package io.jenkins.plugins.flavorfit.cli.run;
+
+import io.jenkins.plugins.flavorfit.clouds.shell.Posix;
+import io.jenkins.plugins.flavorfit.clouds.shell.RunningCommand;
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** One job's command on its machine, in a folder that lasts as long as it does. */
+final class JobProcess {
+    private static final int MAX_LINE = 8192;
+
+    /** A process that the job left behind may hold its output open for ever. */
+    private static final long LAST_OUTPUT_MILLIS = 2 * Durations.SECOND;
+
+    /**
+     * How it ended.
+     *
+     * @param failure empty if it succeeded
+     */
+    record Ending(String failure, boolean machineLost) {}
+
+    private final CompletableFuture<RunningCommand> running = new CompletableFuture<>();
+
+    /** Starts it on a thread of its own, from which {@code ended} is called once. */
+    JobProcess(Shell shell, String folder, TraceJob job, Consumer<String> output, Consumer<Ending> ended) {
+        Threads.start("job " + folder, () -> ended.accept(run(shell, script(folder, job), output)));
+    }
+
+    private static String script(String folder, TraceJob job) {
+        Resources needs = job.job().needs();
+        String path = Posix.quotePath(folder);
+        return "exec 2>&1; (mkdir -p " + path + " && cd " + path + " && export FLAVORFIT_CORES=" + needs.cores()
+                + " FLAVORFIT_MEMORY_MIB=" + needs.memory().toMib() + " && exec sh -c -- " + Posix.quote(job.command())
+                + " </dev/null); status=$?; rm -rf " + path + "; exit $status";
+    }
+
+    private Ending run(Shell shell, String script, Consumer<String> output) {
+        try {
+            RunningCommand command = shell.start(script);
+            running.complete(command);
+            Thread reader = Threads.start("output", () -> relay(command.stdout(), output));
+            int status = command.waitFor();
+            reader.join(LAST_OUTPUT_MILLIS);
+            return new Ending(status == 0 ? "" : "its command exited with status " + status, false);
+        } catch (IOException | InterruptedException e) {
+            return new Ending("its command could not be run to its end: " + e.getMessage(), true);
+        }
+    }
+
+    private static void relay(InputStream bytes, Consumer<String> output) {
+        StringBuilder line = new StringBuilder();
+        try (Reader text = new BufferedReader(new InputStreamReader(bytes, StandardCharsets.UTF_8))) {
+            for (int character = text.read(); character >= 0; character = text.read()) {
+                if (character != '\n') {
+                    line.append((char) character);
+                }
+                if (character == '\n' || line.length() >= MAX_LINE) {
+                    output.accept(line.toString());
+                    line.setLength(0);
+                }
+            }
+        } catch (IOException e) {
+            line.append(" (the rest of the output was lost)");
+        }
+        if (!line.isEmpty()) {
+            output.accept(line.toString());
+        }
+    }
+
+    /** Returns at once. {@code killed} is called when the attempt is over, or never if the command did not start. */
+    void kill(Runnable killed) {
+        CompletableFuture<Void> unused = running.thenAccept(command -> Threads.start("kill", () -> {
+            try {
+                command.kill();
+            } catch (IOException ignored) {
+                // The machine is out of reach, and is about to be deleted with all that runs on it.
+            }
+            killed.run();
+        }));
+    }
+}

@@ -1,0 +1,292 @@
+package io.jenkins.plugins.flavorfit.cli.run;
+
+import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyException;
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.control.Store;
+import io.jenkins.plugins.flavorfit.engine.control.Trouble;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
+import io.jenkins.plugins.flavorfit.engine.live.LiveHost;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Ledger;
+import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import io.jenkins.plugins.flavorfit.replay.report.Wording;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a batch of jobs under a controller. Its state belongs to the controller's thread; other threads reach it through
+ * {@link #tell}.
+ */
+public final class LiveRun implements LiveHost {
+    /** The controller would try for ever, which suits Jenkins but not someone at a terminal. */
+    private static final int FAILURES_BEFORE_GIVING_UP = 5;
+
+    private static final long RELEASE_PATIENCE_MINUTES = 5;
+
+    /**
+     * How a run ended.
+     *
+     * @param misconfiguration the cause, if it stopped because an option is wrong
+     */
+    public record Result(Schedule schedule, boolean allReleased, @Nullable String misconfiguration) {}
+
+    private record Running(JobProcess process, String machineId, long start) {}
+
+    private final long origin = System.currentTimeMillis();
+    private final Map<String, TraceJob> jobs = new LinkedHashMap<>();
+    private final Set<String> queued = new LinkedHashSet<>();
+    private final Map<String, Running> running = new HashMap<>();
+    private final Map<String, JobRun> ended = new HashMap<>();
+    private final Set<String> usable = new HashSet<>();
+    private final Set<String> loginsReported = ConcurrentHashMap.newKeySet();
+    private final ConcurrentLinkedQueue<Consumer<Controller>> news = new ConcurrentLinkedQueue<>();
+    private final CountDownLatch jobsOver = new CountDownLatch(1);
+    private final CountDownLatch machinesGone = new CountDownLatch(1);
+    private final Ledger ledger;
+    private final Shells shells;
+    private final Narrator narrator;
+    private final ControllerLoop loop;
+    private int failuresInARow;
+    private int foldersMade;
+    private @Nullable String stopReason;
+    private volatile @Nullable String misconfiguration;
+
+    public LiveRun(List<TraceJob> batch, Site site, Settings settings, Planner planner, Consumer<String> log) {
+        batch.forEach(job -> jobs.put(job.job().id(), job));
+        queued.addAll(jobs.keySet());
+        ledger = new Ledger(settings.billing());
+        shells = new Shells(site);
+        narrator = new Narrator(this::now, log);
+        news.add(controller ->
+                batch.forEach(job -> controller.submit(job.submittedAt(origin).job())));
+        loop = new ControllerLoop("flavorfit", settings, planner, site.provider(), this, Store.NONE);
+    }
+
+    /** Returns when every job has ended and every machine is gone, or has resisted deletion for some minutes. */
+    public Result toTheEnd() throws InterruptedException {
+        try (loop) {
+            loop.start();
+            jobsOver.await();
+            boolean unused = machinesGone.await(RELEASE_PATIENCE_MINUTES, TimeUnit.MINUTES);
+        }
+        List<String> left = ledger.unreleased();
+        for (String id : left) {
+            narrator.say("trouble", id + " may still exist, and cost money; delete it by hand");
+            ledger.released(id, now());
+        }
+        List<JobRun> runs = jobs.keySet().stream().map(ended::get).toList();
+        return new Result(new Schedule(runs, ledger.machines()), left.isEmpty(), misconfiguration);
+    }
+
+    /** Kills what runs and fails what waits. Any thread may call it. */
+    public void stop(String reason) {
+        tell(controller -> {
+            if (stopReason != null || jobsOver.getCount() == 0) {
+                return;
+            }
+            stopReason = reason;
+            narrator.say("stop", reason);
+            for (String id : List.copyOf(queued)) {
+                controller.finished(id);
+                neverStarts(id, JobRun.Status.FAILED, reason);
+            }
+            running.forEach((id, job) -> job.process().kill(() -> tell(later -> end(id, reason, later))));
+        });
+    }
+
+    private void tell(Consumer<Controller> event) {
+        news.add(event);
+        loop.wake();
+    }
+
+    private long now() {
+        return System.currentTimeMillis() - origin;
+    }
+
+    private TraceJob job(String id) {
+        return Objects.requireNonNull(jobs.get(id));
+    }
+
+    @Override
+    public void beforeStep(Controller controller) {
+        for (Consumer<Controller> event = news.poll(); event != null; event = news.poll()) {
+            event.accept(controller);
+        }
+        // No more jobs will come, so an empty machine is not worth keeping.
+        controller.setRetiring(queued.isEmpty());
+        // Checked here too, so that a fault in planning cannot keep an interrupted run from ending.
+        afterStep(controller);
+    }
+
+    @Override
+    public void afterStep(Controller controller) {
+        if (ended.size() == jobs.size()) {
+            jobsOver.countDown();
+            if (controller.machines().isEmpty()) {
+                machinesGone.countDown();
+            }
+        }
+    }
+
+    @Override
+    public Measurement connect(Machine machine) throws CloudException, InterruptedException {
+        try {
+            return shells.connect(machine);
+        } catch (HostKeyException e) {
+            misconfigured(String.valueOf(e.getMessage()));
+            throw new CloudException(Failure.Kind.REFUSED, String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            if (loginsReported.add(machine.id() + e.getClass())) {
+                narrator.say("wait", machine.id() + " does not accept a login yet: " + e.getMessage());
+            }
+            throw new CloudException(Failure.Kind.UNAVAILABLE, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void misconfigured(String cause) {
+        misconfiguration = cause;
+        stop(cause);
+    }
+
+    @Override
+    public void place(Job job, Machine machine, Reason reason) {
+        String id = job.id();
+        narrator.say("start", Wording.job(job) + ", " + job.demand() + ", on " + machine.id(), reason);
+        queued.remove(id);
+        tell(controller -> controller.started(id));
+        JobProcess process = new JobProcess(
+                shells.of(machine),
+                Shells.WORK_DIRECTORY + "/" + machine.id() + "-" + ++foldersMade,
+                job(id),
+                line -> narrator.output(job, line),
+                ending -> tell(controller -> {
+                    if (ending.machineLost()) {
+                        controller.drain(machine.id(), new Reason.Stated("a command could not be run on it"));
+                    }
+                    end(id, ending.failure(), controller);
+                }));
+        running.put(id, new Running(process, machine.id(), now()));
+    }
+
+    private void end(String id, String failure, Controller controller) {
+        Running was = running.remove(id);
+        if (was != null) {
+            Job job = job(id).job();
+            boolean done = failure.isEmpty();
+            String reason = done || stopReason == null ? failure : stopReason;
+            JobRun run = new JobRun(
+                    job, done ? JobRun.Status.DONE : JobRun.Status.FAILED, was.start(), now(), was.machineId(), reason);
+            ended.put(id, run);
+            narrator.say(
+                    run.status().toString(),
+                    Wording.job(job) + " after " + Durations.format(run.end() - run.start())
+                            + (done ? "" : ": " + reason));
+            controller.finished(id);
+        }
+    }
+
+    @Override
+    public void refuse(Job job, Reason reason) {
+        narrator.say("refuse", Wording.job(job), reason);
+        neverStarts(job.id(), JobRun.Status.UNPLACEABLE, reason.text());
+        loop.wake();
+    }
+
+    private void neverStarts(String id, JobRun.Status status, String reason) {
+        queued.remove(id);
+        ended.put(id, JobRun.neverStarted(job(id).job(), status, reason));
+    }
+
+    @Override
+    public void waiting(Waiting waiting) {
+        Reason reason = waiting.reason();
+        // Waiting for a machine that was launched has been said, and the first listings pass in a moment.
+        if (reason != null && waiting.machineId() == null && !ledger.machines().isEmpty()) {
+            narrator.say("wait", Wording.job(waiting.job()), reason);
+        }
+    }
+
+    @Override
+    public void launching(Machine machine, Reason reason) {
+        ledger.requested(machine.id(), machine.offer().flavor(), now());
+        usable.add(machine.id());
+        narrator.say("launch", machine.id(), reason);
+    }
+
+    @Override
+    public void ready(Machine machine) {
+        ledger.ready(machine.id(), now());
+        failuresInARow = 0;
+        narrator.say("ready", machine.id() + " (" + machine.offer().flavor().name() + ") with " + machine.capacity());
+    }
+
+    @Override
+    public boolean confirmRelease(Machine machine) {
+        return machine.tenants().isEmpty();
+    }
+
+    @Override
+    public void releasing(Machine machine, Reason reason) {
+        usable.remove(machine.id());
+        boolean unneeded = queued.isEmpty() && machine.tenants().isEmpty();
+        narrator.say("release", machine.id(), unneeded ? new Reason.Stated("no job is left for it") : reason);
+        for (Machine.Tenant tenant : machine.tenants()) {
+            String id = tenant.job().id();
+            Objects.requireNonNull(running.get(id)).process().kill(() -> {});
+            tell(controller -> end(id, "its machine was released: " + reason.text(), controller));
+        }
+    }
+
+    @Override
+    public void gone(Machine machine) {
+        ledger.released(machine.id(), now());
+        shells.close(machine.id());
+    }
+
+    @Override
+    public void trouble(Trouble trouble) {
+        narrator.say("trouble", trouble.text());
+        // A machine that failed is still usable when this is called. Failures count only while no other can help.
+        int failed = trouble.activity() == Trouble.Activity.LAUNCH ? 1 : 0;
+        if (trouble.activity() == Trouble.Activity.RELEASE || usable.size() > failed || queued.isEmpty()) {
+            return;
+        }
+        if (trouble.failure().kind() == Failure.Kind.NOT_FOUND && foldersMade == 0) {
+            misconfigured(trouble.failure().message());
+        } else if (++failuresInARow >= FAILURES_BEFORE_GIVING_UP) {
+            stop("no machine could be started in " + failuresInARow + " attempts; " + trouble.text());
+        }
+    }
+
+    @Override
+    public void bug(Throwable thrown) {
+        Logger.getLogger(LiveRun.class.getName()).log(Level.SEVERE, "A bug in flavorfit", thrown);
+        stop("flavorfit met a bug of its own: " + thrown);
+    }
+}

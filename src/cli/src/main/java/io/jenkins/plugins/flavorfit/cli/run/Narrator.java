@@ -1,0 +1,30 @@
+package io.jenkins.plugins.flavorfit.cli.run;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** Says what was decided and why, as it happens. */
+final class Narrator {
+    private final LongSupplier clock;
+    private final Consumer<String> log;
+
+    Narrator(LongSupplier clock, Consumer<String> log) {
+        this.clock = clock;
+        this.log = log;
+    }
+
+    void say(String event, String text) {
+        log.accept(String.format(Locale.ROOT, "%6.1f s  %-8s %s", clock.getAsLong() / 1000.0, event, text));
+    }
+
+    void say(String event, String subject, Reason reason) {
+        say(event, subject + ": " + reason.text());
+    }
+
+    void output(Job job, String line) {
+        say("", (job.name().isEmpty() ? "job " + job.id() : job.name()) + " | " + line);
+    }
+}

@@ -1,0 +1,19 @@
+package io.jenkins.plugins.flavorfit.cli.run;
+
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import java.io.IOException;
+
+/** A cloud, and the way onto its machines. */
+public interface Site {
+    Provider provider();
+
+    /** Makes one attempt. */
+    Shell connect(String machineId, String address) throws IOException;
+
+    /** Whether what a machine reports is about that machine, and not about this host. */
+    boolean isMeasurable();
+
+    /** Lets go of the cloud, once its machines are released and its provider is closed. */
+    default void close() {}
+}

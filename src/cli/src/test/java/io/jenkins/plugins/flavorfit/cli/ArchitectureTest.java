@@ -1,0 +1,116 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.Test;
+
+public class ArchitectureTest {
+    private static final String OURS = "io.jenkins.plugins.flavorfit";
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages(OURS + ".engine", OURS + ".replay", OURS + ".clouds", OURS + ".openstack", OURS + ".cli");
+
+    private static final Pattern OUTSIDE_WORLD = Pattern.compile(String.join(
+            "|",
+            "java\\.lang\\.System\\.(?!arraycopy).*",
+            "java\\.lang\\.(Thread|Runtime|ProcessBuilder|Math\\.random|StrictMath\\.random)\\b.*",
+            "java\\.time\\.(\\w+\\.now\\(|Clock|InstantSource).*",
+            "java\\.util\\.(Date|Calendar|\\w*Random|random\\.|UUID\\.randomUUID|Collections\\.shuffle).*",
+            "java\\.(util\\.concurrent\\.ThreadLocal|security\\.Secure)Random.*",
+            "java\\.(nio\\.file\\.|nio\\.channels\\.|net\\.|io\\.File|io\\.RandomAccessFile).*"));
+
+    /** jclouds and, shaded or not, the libraries that it brings. */
+    private static final Pattern JCLOUDS = Pattern.compile("(org\\.jclouds|com\\.google|" + OURS + "shaded)\\..*");
+
+    @Test
+    public void dependenciesPointTowardsTheEngine() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("engine")
+                .definedBy(OURS + ".engine..")
+                .layer("replay")
+                .definedBy(OURS + ".replay..")
+                .layer("clouds")
+                .definedBy(OURS + ".clouds..")
+                .layer("openstack")
+                .definedBy(OURS + ".openstack..")
+                .layer("cli")
+                .definedBy(OURS + ".cli..")
+                .whereLayer("engine")
+                .mayNotAccessAnyLayer()
+                .whereLayer("replay")
+                .mayOnlyAccessLayers("engine")
+                .whereLayer("clouds")
+                .mayOnlyAccessLayers("engine")
+                .whereLayer("openstack")
+                .mayOnlyAccessLayers("engine")
+                .check(CLASSES);
+    }
+
+    @Test
+    public void onlyTheEnginesLivePackageReadsAClockAFileOrChance() {
+        assertThat(readersOfTheWorld(OURS + ".engine"))
+                .isNotEmpty()
+                .allMatch(name -> name.startsWith(OURS + ".engine.live."));
+        noClasses()
+                .that()
+                .resideInAnyPackage(OURS + ".engine..", OURS + ".replay..")
+                .and()
+                .resideOutsideOfPackage(OURS + ".engine.live")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(OURS + ".engine.live")
+                .check(CLASSES);
+    }
+
+    @Test
+    public void theSimulatorReadsNoneEither() {
+        assertThat(readersOfTheWorld(OURS + ".replay.simulation")).isEmpty();
+    }
+
+    @Test
+    public void noJcloudsTypeLeavesItsModule() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(OURS + ".openstack..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(JCLOUDS.pattern())
+                .check(CLASSES);
+
+        JavaClasses reachable = CLASSES.that(DescribedPredicate.describe(
+                "are used from other modules",
+                type -> type.getPackageName().startsWith(OURS + ".openstack")
+                        && type.getDirectDependenciesToSelf().stream()
+                                .anyMatch(use ->
+                                        !use.getOriginClass().getPackageName().startsWith(OURS + ".openstack"))));
+        assertThat(reachable).isNotEmpty();
+        assertThat(reachable.stream()
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(member -> member.getAllInvolvedRawTypes().stream())
+                        .map(JavaClass::getName))
+                .noneMatch(JCLOUDS.asMatchPredicate());
+    }
+
+    private static List<String> readersOfTheWorld(String packageName) {
+        return CLASSES.getPackage(packageName).getClassesInPackageTree().stream()
+                .flatMap(type -> type.getAccessesFromSelf().stream())
+                .filter(access ->
+                        OUTSIDE_WORLD.matcher(access.getTarget().getFullName()).matches())
+                .map(JavaAccess::getDescription)
+                .map(description -> description.substring(description.indexOf('<') + 1))
+                .toList();
+    }
+}

@@ -1,0 +1,106 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
+import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.BeforeClass;
+import org.junit.Rule;
+import org.junit.Test;
+
+/** Needs {@code src/labs/openstack-lab up}. */
+public class RunOpenStackLabTest {
+    private static final Map<String, String> LAB = new HashMap<>();
+
+    @Rule
+    public final Cli cli = new Cli();
+
+    @BeforeClass
+    public static void findTheLab() throws Exception {
+        String script = "set -e; lab=$(src/labs/openstack-lab env); eval \"$lab\"; env";
+        CommandResult result = new LocalShell(Cli.ROOT).run(script, Duration.ofMinutes(1));
+        assertThat(result.exitStatus()).as(result.stderr()).isZero();
+        result.stdout()
+                .lines()
+                .filter(line -> line.matches("(OS|OPENSTACK_LAB)_\\w+=.*"))
+                .map(line -> line.split("=", 2))
+                .forEach(pair -> LAB.put(pair[0], pair[1]));
+    }
+
+    @Test(timeout = 400_000)
+    public void packsJobsOntoServersAndLeavesNone() throws Exception {
+        Path jobs = cli.file(
+                "j.csv",
+                """
+                cores,memory,command
+                2,7GB,echo "$(id -un) has $FLAVORFIT_CORES"
+                2,7GB,true
+                """);
+        Path catalog = cli.file("c.csv", "name,cores,memory_mib,price_per_hour\nm1.xlarge,4,15360,0.6\n");
+        Cli.Answer answer = run(LAB, "--jobs", jobs, "--catalog", catalog);
+
+        assertThat(answer.status()).as(answer.err()).isZero();
+        assertThat(answer.err()).contains(LAB.get("OPENSTACK_LAB_SSH_USER") + " has 2");
+        assertThat(cli.column("machines.csv", "flavor")).containsExactly("m1.xlarge");
+        assertThat(answer.json().get("cost").asDouble()).isGreaterThanOrEqualTo(0.01);
+        assertThat(serversLeftBy(answer)).isEmpty();
+    }
+
+    @Test(timeout = 400_000)
+    public void runsNothingOnAServerWhoseHostKeyIsNotKnown() throws Exception {
+        Path jobs = cli.file("j.csv", "cores,memory,command\n1,1GB,true\n");
+        Cli.Answer answer = run(LAB, "--jobs", jobs, "--known-hosts", cli.file("known_hosts", ""));
+
+        assertThat(answer.status()).as(answer.err()).isEqualTo(2);
+        assertThat(answer.err()).contains("is not listed in");
+        assertThat(cli.column("jobs.csv", "start")).containsExactly("");
+        assertThat(serversLeftBy(answer)).isEmpty();
+    }
+
+    @Test(timeout = 400_000)
+    public void aWrongPasswordOrImageIsBadInput() {
+        Map<String, String> wrong = new HashMap<>(LAB);
+        wrong.put("OS_PASSWORD", "not-the-secret");
+        Cli.Answer login = run(wrong);
+        assertThat(login.status()).isEqualTo(2);
+        assertThat(login.err()).startsWith("flavorfit: openstack: ").doesNotContain("not-the-secret");
+
+        Cli.Answer image = run(LAB, "--image", "no-such-image");
+        assertThat(image.status()).isEqualTo(2);
+        assertThat(image.err()).contains("no-such-image");
+    }
+
+    private Cli.Answer run(Map<String, String> environment, Object... more) {
+        List<Object> arguments = new ArrayList<>(List.of("run", "--cloud", "openstack", "--json", "--out", cli.out()));
+        for (String option :
+                List.of("image", "network", "security-group", "ssh-user", "ssh-port", "ssh-key", "known-hosts")) {
+            arguments.add("--" + option + "="
+                    + LAB.get("OPENSTACK_LAB_" + option.toUpperCase(Locale.ROOT).replace('-', '_')));
+        }
+        arguments.add("--key-pair=" + LAB.get("OPENSTACK_LAB_KEYPAIR"));
+        arguments.addAll(List.of(more));
+        return cli.callWith(environment, arguments.toArray());
+    }
+
+    private static List<Instance> serversLeftBy(Cli.Answer answer) throws CloudException {
+        Matcher owner = Pattern.compile("tagged (\\S+)\\.").matcher(answer.err());
+        assertThat(owner.find()).isTrue();
+        try (Provider cloud = new OpenStackProvider(OpenStackSettings.fromEnvironment(LAB, owner.group(1), Map.of()))) {
+            return cloud.list();
+        }
+    }
+}

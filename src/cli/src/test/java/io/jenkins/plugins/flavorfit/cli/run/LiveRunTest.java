@@ -1,0 +1,115 @@
+package io.jenkins.plugins.flavorfit.cli.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
+/** Faults that a local cloud does not have by itself. */
+public class LiveRunTest {
+    private static final List<Flavor> FLAVORS = IntStream.rangeClosed(1, 8)
+            .mapToObj(cores -> Flavor.of("f" + cores, cores, Size.gib(4L * cores)))
+            .toList();
+
+    @Rule
+    public final TemporaryFolder folder = new TemporaryFolder();
+
+    @Test(timeout = 60_000)
+    public void aLaunchThatFailedIsAMachineThatWasNeverReady() throws Exception {
+        LiveRun.Result result = run(Failure.Kind.NO_CAPACITY, "f1"::equals);
+        assertThat(result.schedule().count(JobRun.Status.DONE)).isEqualTo(1);
+        assertThat(result.schedule().machines())
+                .extracting(machine -> machine.ready() != null)
+                .containsExactly(false, true);
+        assertThat(result.allReleased()).isTrue();
+    }
+
+    @Test(timeout = 60_000)
+    public void givesUpWhenNothingStarts() throws Exception {
+        LiveRun.Result result = run(Failure.Kind.NO_CAPACITY, flavor -> true);
+        assertThat(result.schedule().jobs().get(0).status()).isEqualTo(JobRun.Status.FAILED);
+        assertThat(result.schedule().jobs().get(0).reason()).contains("5 attempts", "not today");
+        assertThat(result.misconfiguration()).isNull();
+    }
+
+    @Test(timeout = 60_000)
+    public void stopsAtOnceIfTheRequestNamesSomethingMissing() throws Exception {
+        LiveRun.Result result = run(Failure.Kind.NOT_FOUND, flavor -> true);
+        assertThat(result.misconfiguration()).isEqualTo("not today");
+        assertThat(result.schedule().machines()).hasSize(1);
+    }
+
+    private LiveRun.Result run(Failure.Kind kind, Predicate<String> failing) throws InterruptedException {
+        Provider provider = new Failing(new LocalProvider(folder.getRoot().toPath(), FLAVORS), kind, failing);
+        Site site = new Site() {
+            @Override
+            public Provider provider() {
+                return provider;
+            }
+
+            @Override
+            public Shell connect(String machineId, String address) {
+                return new LocalShell(Path.of(address));
+            }
+
+            @Override
+            public boolean isMeasurable() {
+                return false;
+            }
+        };
+        List<TraceJob> jobs = List.of(new TraceJob(Job.of("1", Demand.DEFAULT), 0, "true"));
+        Settings settings = Settings.of(Template.of(Template.DEFAULT_NAME));
+        LiveRun.Result result = new LiveRun(jobs, site, settings, new FitPlanner(), line -> {}).toTheEnd();
+        assertThat(folder.getRoot()).isEmptyDirectory();
+        return result;
+    }
+
+    private record Failing(Provider local, Failure.Kind kind, Predicate<String> failing) implements Provider {
+        @Override
+        public List<Flavor> flavors(String template) {
+            return FLAVORS;
+        }
+
+        @Override
+        public Instance launch(LaunchRequest request) throws CloudException {
+            Instance instance = local.launch(request);
+            if (failing.test(request.flavor().name())) {
+                throw new CloudException(kind, "not today");
+            }
+            return instance;
+        }
+
+        @Override
+        public List<Instance> list() throws CloudException {
+            return local.list();
+        }
+
+        @Override
+        public Removal release(String machineId, String providerId) throws CloudException {
+            return local.release(machineId, providerId);
+        }
+    }
+}
