@@ -14,7 +14,7 @@ public final class Probe {
     private static final Pattern AVAILABLE_KIB = Pattern.compile("(?m)^MemAvailable:\\s+(\\d{1,15}) kB$");
 
     /** Anchored on the figures, since the names of a device and its mount point may hold blanks. */
-    private static final Pattern FREE_KIB = Pattern.compile(" \\d+ +\\d+ +(-?\\d{1,15}) +\\d+% +/");
+    private static final Pattern FREE_KIB = Pattern.compile(" \\d+ +\\d+ +(-?\\d{1,18}) +\\d+% +/");
 
     private Probe() {}
 
@@ -39,6 +39,7 @@ public final class Probe {
             return null;
         }
         // Network file systems report exbibytes, and an overfull volume less than nothing.
-        return new Size(Math.max(0, Math.min(Size.MAX_BYTES, Long.parseLong(figure.group(1)) * 1024)));
+        long kib = Math.max(0, Math.min(Size.MAX_BYTES / 1024, Long.parseLong(figure.group(1))));
+        return new Size(kib * 1024);
     }
 }

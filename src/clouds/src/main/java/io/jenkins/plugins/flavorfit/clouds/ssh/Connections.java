@@ -32,9 +32,6 @@ final class Connections {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
     private static final int KEEP_ALIVES_PER_SILENCE = 4;
 
-    /** Also how long a write waits for a live command that is not reading, such as an agent collecting garbage. */
-    private static final int CHANNEL_TIMEOUT_MILLIS = 5 * 60_000;
-
     private final String machineId;
     private final String address;
     private final SshSettings settings;
@@ -62,7 +59,7 @@ final class Connections {
         client.setSocketFactory(new WatchedSocket.Factory());
         client.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
         client.setTimeout((int) maxSilence.toMillis());
-        client.getConnection().setTimeoutMs(CHANNEL_TIMEOUT_MILLIS);
+        client.getConnection().setTimeoutMs((int) maxSilence.toMillis());
         client.getConnection()
                 .getKeepAlive()
                 .setKeepAliveInterval((int) maxSilence.toSeconds() / KEEP_ALIVES_PER_SILENCE);

@@ -1,6 +1,8 @@
 package io.jenkins.plugins.flavorfit.clouds.ssh;
 
 import io.jenkins.plugins.flavorfit.clouds.shell.RunningCommand;
+import java.io.BufferedOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,22 +10,30 @@ import net.schmizz.sshj.connection.channel.direct.Session;
 import net.schmizz.sshj.connection.channel.direct.Signal;
 
 /** A command in an SSH session. */
-record SshCommand(Session.Command command) implements RunningCommand {
+final class SshCommand implements RunningCommand {
     private static final int KILLED = 128;
+
+    private final Session.Command command;
+    private final OutputStream stdin;
+
+    SshCommand(Session.Command command) {
+        this.command = command;
+        this.stdin = new BufferedOutputStream(new CommandInput(command));
+    }
 
     @Override
     public OutputStream stdin() {
-        return command.getOutputStream();
+        return stdin;
     }
 
     @Override
     public InputStream stdout() {
-        return command.getInputStream();
+        return withEmptyReads(command.getInputStream());
     }
 
     @Override
     public InputStream stderr() {
-        return command.getErrorStream();
+        return withEmptyReads(command.getErrorStream());
     }
 
     @Override
@@ -50,6 +60,16 @@ record SshCommand(Session.Command command) implements RunningCommand {
         if (command.isOpen()) {
             command.signal(Signal.KILL);
         }
+    }
+
+    /** SSHJ waits for data even when asked for no bytes, which {@code readNBytes} does once it has them all. */
+    private static InputStream withEmptyReads(InputStream output) {
+        return new FilterInputStream(output) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return length == 0 ? 0 : super.read(buffer, offset, length);
+            }
+        };
     }
 
     private static int number(Signal signal) {
