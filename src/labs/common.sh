@@ -20,7 +20,7 @@ claim_dir() {
         die "$DIR is in use for something else; give each lab its own LAB_DIR"
     exec 9>"$DIR/.$NAME"
     flock 9
-    cd "$DIR"
+    cd "$DIR" || exit
 }
 
 # Installs those of the given Debian packages that are missing, without starting their services.
