@@ -275,6 +275,10 @@ final class Lifecycle {
                         Reply.of(
                                 removal -> {
                                     machine.callUnderWay = false;
+                                    if (removal == Removal.UNDER_WAY) {
+                                        // The cloud has found it, so from now on its absence is real.
+                                        machine.unsureUntil = Long.MIN_VALUE;
+                                    }
                                     if (removal == Removal.GONE && askedAt >= machine.unsureUntil) {
                                         gone(machine);
                                     } else {

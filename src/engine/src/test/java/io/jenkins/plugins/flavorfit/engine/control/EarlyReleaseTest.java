@@ -1,0 +1,97 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.junit.Test;
+
+/** A machine that is released before any listing has shown it. */
+public class EarlyReleaseTest implements CloudPort, Host {
+    private final Deque<Runnable> replies = new ArrayDeque<>();
+    private final Deque<Removal> removals = new ArrayDeque<>();
+    private long now;
+    private boolean launched;
+
+    @Test
+    public void itIsGoneAsSoonAsTheCloudHasFoundAndDeletedIt() {
+        removals.add(Removal.UNDER_WAY);
+        assertThat(millisUntilGone()).isLessThan(30 * Durations.SECOND);
+    }
+
+    @Test
+    public void itIsLookedForWhileTheCloudMayBeLagging() {
+        assertThat(millisUntilGone()).isGreaterThanOrEqualTo(Timing.LIVE.listingLagMillis());
+    }
+
+    private long millisUntilGone() {
+        Controller controller = new Controller(
+                Settings.of(Template.of(Template.DEFAULT_NAME)),
+                new FitPlanner(),
+                new Ports(() -> now, () -> "m", this, this, Store.NONE));
+        controller.submit(Job.of("1", Demand.DEFAULT));
+        for (; !(launched && controller.isEmpty()) && now < Durations.HOUR; now += Durations.SECOND) {
+            while (!replies.isEmpty()) {
+                replies.remove().run();
+            }
+            controller.setRetiring(launched);
+            controller.step();
+        }
+        assertThat(controller.isEmpty()).isTrue();
+        return now;
+    }
+
+    @Override
+    public void flavors(String template, Reply<List<Flavor>> reply) {
+        replies.add(() -> reply.done(List.of(Flavor.of("f", 4, Size.gib(16)))));
+    }
+
+    @Override
+    public void launch(LaunchRequest request, Reply<Instance> reply) {
+        launched = true;
+        replies.add(() -> reply.done(Instance.booting(request.machineId(), "p")));
+    }
+
+    @Override
+    public void list(Reply<List<Instance>> reply) {
+        replies.add(() -> reply.done(List.of()));
+    }
+
+    @Override
+    public void release(String machineId, String providerId, Reply<Removal> reply) {
+        replies.add(() -> reply.done(removals.isEmpty() ? Removal.GONE : removals.remove()));
+    }
+
+    @Override
+    public void connect(Machine machine, Reply<Measurement> reply) {
+        throw new AssertionError("it never ran");
+    }
+
+    @Override
+    public void place(Job job, Machine machine, Reason reason) {}
+
+    @Override
+    public void refuse(Job job, Reason reason) {}
+
+    @Override
+    public boolean confirmRelease(Machine machine) {
+        return true;
+    }
+
+    @Override
+    public void releasing(Machine machine, Reason reason) {}
+}
