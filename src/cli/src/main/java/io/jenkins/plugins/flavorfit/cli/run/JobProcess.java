@@ -13,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 
 /** One job's command on its machine, in a folder that lasts as long as it does. */
@@ -53,6 +54,7 @@ final class JobProcess {
             reader.join(LAST_OUTPUT_MILLIS);
             return new Ending(status == 0 ? "" : "its command exited with status " + status, false);
         } catch (IOException | InterruptedException e) {
+            running.completeExceptionally(e);
             return new Ending("its command could not be run to its end: " + e.getMessage(), true);
         }
     }
@@ -77,15 +79,15 @@ final class JobProcess {
         }
     }
 
-    /** Returns at once. {@code killed} is called when the attempt is over, or never if the command did not start. */
+    /** Returns at once. {@code killed} is called, on another thread, when the attempt is over. */
     void kill(Runnable killed) {
-        CompletableFuture<Void> unused = running.thenAccept(command -> Threads.start("kill", () -> {
+        Threads.start("kill", () -> {
             try {
-                command.kill();
-            } catch (IOException ignored) {
+                running.get().kill();
+            } catch (IOException | ExecutionException | InterruptedException ignored) {
                 // The machine is out of reach, and is about to be deleted with all that runs on it.
             }
             killed.run();
-        }));
+        });
     }
 }

@@ -93,7 +93,12 @@ public final class LiveRun implements LiveHost {
         try (loop) {
             loop.start();
             jobsOver.await();
-            boolean unused = machinesGone.await(RELEASE_PATIENCE_MINUTES, TimeUnit.MINUTES);
+            if (!machinesGone.await(2, TimeUnit.SECONDS)) {
+                narrator.say("wait", "for the cloud to confirm that the machines are gone");
+                if (!machinesGone.await(RELEASE_PATIENCE_MINUTES, TimeUnit.MINUTES)) {
+                    narrator.say("trouble", "it has not done so in " + RELEASE_PATIENCE_MINUTES + " minutes");
+                }
+            }
         }
         List<String> left = ledger.unreleased();
         for (String id : left) {
