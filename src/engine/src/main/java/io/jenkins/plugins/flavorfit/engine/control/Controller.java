@@ -199,13 +199,23 @@ public final class Controller {
         return market.catalog();
     }
 
+    /** Whether the first listings of machines and flavors have ended, well or not. */
+    public boolean hasHeardFromCloud() {
+        return reconciler.hasAnswer() && market.hasAnswers();
+    }
+
     public List<Measurements.Reading> readings() {
         return measurements.readings();
     }
 
+    /** Whether the cloud has been listed, so that {@link #machines} lacks none. */
+    public boolean knowsAllMachines() {
+        return reconciler.launchBan() == null;
+    }
+
     /** Whether the cloud has been listed, and nothing of ours is left in it. */
     public boolean isEmpty() {
-        return fleet.all().isEmpty() && reconciler.launchBan() == null;
+        return fleet.all().isEmpty() && knowsAllMachines();
     }
 
     /** What would be decided if these jobs joined the queue now. Nothing changes. */

@@ -95,6 +95,10 @@ final class Market {
                                 }));
     }
 
+    boolean hasAnswers() {
+        return listings.values().stream().allMatch(listing -> listing.flavors != null || listing.backoff.until() != Long.MIN_VALUE);
+    }
+
     Catalog catalog() {
         if (catalog == null) {
             List<Offer> offers = new ArrayList<>();

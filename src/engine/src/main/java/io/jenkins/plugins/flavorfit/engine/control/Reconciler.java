@@ -46,6 +46,10 @@ final class Reconciler {
         return timing.get().polls() ? whyUnlisted : null;
     }
 
+    boolean hasAnswer() {
+        return launchBan() == null || backoff.until() != Long.MIN_VALUE;
+    }
+
     void hurry() {
         backoff.reset();
         listedAt = -Durations.NEVER;

@@ -11,6 +11,17 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Decision {
     Reason reason();
 
+    /** The jobs that it is about. */
+    default List<Job> jobs() {
+        if (this instanceof Place place) {
+            return List.of(place.job());
+        }
+        if (this instanceof Wait wait) {
+            return List.of(wait.job());
+        }
+        return this instanceof Refuse refuse ? List.of(refuse.job()) : List.of();
+    }
+
     /** Start a job on a ready machine. */
     record Place(Job job, Machine machine, Reason reason) implements Decision {}
 
