@@ -37,7 +37,7 @@ public record Overhead(Size fixed, double share) {
     }
 
     public Size usable(Size nominal) {
-        return new Size(Math.max(0, (long) (nominal.bytes() * (1 - share)) - fixed.bytes()));
+        return new Size(Math.max(0, nominal.bytes() - Math.round(nominal.bytes() * share) - fixed.bytes()));
     }
 
     @Override
