@@ -1,0 +1,67 @@
+package io.jenkins.plugins.flavorfit.engine;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Arch;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** Flavors and jobs for tests. */
+public final class Samples {
+    public static final Flavor SMALL = flavor("small", 2, 4096);
+    /** 16.1 GB on paper. */
+    public static final Flavor XLARGE = flavor("xlarge", 4, 15360);
+
+    public static final Flavor HUGE = flavor("huge", 16, 65536);
+
+    private Samples() {}
+
+    public static Flavor flavor(String name, int cores, long memoryMib) {
+        return Flavor.of(name, cores, Size.mib(memoryMib));
+    }
+
+    public static Demand demand(String requirements) {
+        return Requirements.parse(requirements).over(Demand.DEFAULT);
+    }
+
+    public static Job job(String id, String requirements) {
+        return job(id, requirements, "");
+    }
+
+    public static Job job(String id, String requirements, String scope) {
+        return new Job(id, id, 0, demand(requirements), 0, scope, List.of(Template.DEFAULT_NAME));
+    }
+
+    /** One to six flavors, priced or not, some with a known disk or a GPU. */
+    public static List<Flavor> randomFlavors(Random random) {
+        boolean priced = random.nextBoolean();
+        List<Flavor> flavors = new ArrayList<>();
+        for (int left = 1 + random.nextInt(6); left > 0; left--) {
+            int cores = 1 << random.nextInt(5);
+            flavors.add(new Flavor(
+                    "f" + left,
+                    cores,
+                    Size.gib((long) cores << (1 + random.nextInt(3))),
+                    random.nextBoolean() ? null : Size.gib(20L + random.nextInt(100)),
+                    random.nextInt(4) == 0 ? 1 : 0,
+                    Arch.X86_64,
+                    priced ? Double.valueOf(cores * (0.02 + 0.05 * random.nextDouble())) : null,
+                    FlavorClass.STANDARD));
+        }
+        return flavors;
+    }
+
+    public static Job randomJob(String id, Random random) {
+        String requirements = "cores=" + (1 + random.nextInt(4)) + " mem=" + (1 + random.nextInt(14)) + "GB"
+                + (random.nextInt(3) == 0 ? " disk=" + random.nextInt(60) + "GB" : "")
+                + (random.nextInt(10) == 0 ? " gpus=1" : "")
+                + (random.nextInt(8) == 0 ? " exclusive" : "");
+        return job(id, requirements, random.nextInt(4) == 0 ? "other" : "");
+    }
+}

@@ -1,0 +1,85 @@
+package io.jenkins.plugins.flavorfit.engine.control;
+
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A cloud whose machines boot in half a minute and report whatever a test wants. */
+final class PretendCloud implements CloudPort {
+    private static final long BOOT_MILLIS = 30 * Durations.SECOND;
+
+    record Server(LaunchRequest request, long upAt) {}
+
+    final Map<String, Server> servers = new LinkedHashMap<>();
+    final List<String> launchedFlavors = new ArrayList<>();
+    /** By flavor name, as are the failures. */
+    final Map<String, Measurement> reports = new HashMap<>();
+
+    final Map<String, Failure.Kind> failures = new HashMap<>();
+    int mostServers;
+    int mostCores;
+    double mostSpend;
+    private final Agenda agenda;
+    private final List<Flavor> flavors;
+
+    PretendCloud(Agenda agenda, List<Flavor> flavors) {
+        this.agenda = agenda;
+        this.flavors = flavors;
+    }
+
+    @Override
+    public void flavors(String template, Reply<List<Flavor>> reply) {
+        agenda.after(0, () -> reply.done(flavors));
+    }
+
+    @Override
+    public void launch(LaunchRequest request, Reply<Instance> reply) {
+        launchedFlavors.add(request.flavor().name());
+        Failure.Kind failure = failures.get(request.flavor().name());
+        if (failure != null) {
+            agenda.after(1, () -> reply.failed(new Failure(failure, "no")));
+            return;
+        }
+        servers.put(request.machineId(), new Server(request, agenda.now() + BOOT_MILLIS));
+        List<Flavor> held = servers.values().stream()
+                .map(server -> server.request().flavor())
+                .toList();
+        mostServers = Math.max(mostServers, held.size());
+        mostCores = Math.max(mostCores, held.stream().mapToInt(Flavor::cores).sum());
+        mostSpend = Math.max(
+                mostSpend, held.stream().mapToDouble(Flavor::priceOrZero).sum());
+        agenda.after(1, () -> reply.done(Instance.booting(request.machineId(), request.machineId())));
+    }
+
+    @Override
+    public void list(Reply<List<Instance>> reply) {
+        List<Instance> instances = new ArrayList<>();
+        servers.forEach((id, server) -> instances.add(
+                agenda.now() < server.upAt() ? Instance.booting(id, id) : Instance.running(id, id, "127.0.0.1")));
+        agenda.after(1, () -> reply.done(instances));
+    }
+
+    @Override
+    public void release(String machineId, String providerId, Reply<Removal> reply) {
+        agenda.after(
+                Durations.SECOND,
+                () -> reply.done(servers.remove(machineId) == null ? Removal.GONE : Removal.UNDER_WAY));
+    }
+
+    @Override
+    public void connect(Machine machine, Reply<Measurement> reply) {
+        agenda.after(
+                1,
+                () -> reply.done(reports.getOrDefault(machine.offer().flavor().name(), Measurement.NONE)));
+    }
+}
