@@ -45,7 +45,8 @@ public final class StateFile implements Store {
             JsonNode tree = JSON.readTree(file.toFile());
             int version = tree.path("version").asInt();
             if (version != SavedState.VERSION) {
-                throw new BadInputException(file + " has format version " + version + ", and this release reads version " + SavedState.VERSION);
+                throw new BadInputException(file + " has format version " + version
+                        + ", and this release reads version " + SavedState.VERSION);
             }
             return Optional.of(JSON.treeToValue(tree, SavedState.class));
         } catch (JsonProcessingException e) {

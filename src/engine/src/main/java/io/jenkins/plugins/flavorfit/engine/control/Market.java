@@ -96,7 +96,8 @@ final class Market {
     }
 
     boolean hasAnswers() {
-        return listings.values().stream().allMatch(listing -> listing.flavors != null || listing.backoff.until() != Long.MIN_VALUE);
+        return listings.values().stream()
+                .allMatch(listing -> listing.flavors != null || listing.backoff.until() != Long.MIN_VALUE);
     }
 
     Catalog catalog() {
