@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 /** Jobs on their machines, a row for each machine. Of a large schedule it shows one stretch, so the page stays small. */
 final class Timeline {
     private static final int MAX_MACHINES = 30;
+    private static final int OFF_THE_EDGE = 3;
     private static final int MAX_JOBS = 1000;
     private static final int MAX_LABEL = 80;
     private static final int COLOURS = 8;
@@ -39,16 +40,19 @@ final class Timeline {
     static Map<String, Object> of(Schedule schedule) {
         List<MachineRun> machines = busiestStretch(schedule.machines());
         Set<String> ids = machines.stream().map(MachineRun::id).collect(Collectors.toSet());
+        long[] releases =
+                machines.stream().mapToLong(MachineRun::released).sorted().toArray();
+        // In a stretch, a few long-lived machines run off the edge instead of squeezing the rest.
+        long last = releases[
+                releases.length - 1 - (releases.length < schedule.machines().size() ? OFF_THE_EDGE : 0)];
         List<JobRun> jobs = schedule.started()
-                .filter(run -> ids.contains(run.machine()))
+                .filter(run -> ids.contains(run.machine()) && run.start() <= last)
                 .sorted(Comparator.comparingLong(JobRun::start))
                 .limit(MAX_JOBS + 1L)
                 .toList();
         boolean cut = jobs.size() > MAX_JOBS;
         long from = machines.get(0).requested();
-        long end = cut
-                ? Math.max(jobs.get(MAX_JOBS).start(), jobs.get(0).end())
-                : machines.stream().mapToLong(MachineRun::released).max().orElse(from);
+        long end = cut ? Math.max(jobs.get(MAX_JOBS).start(), jobs.get(0).end()) : last;
         Timeline timeline = new Timeline(new TimeAxis(from, end));
         List<Map<String, Object>> rows = machines.stream()
                 .filter(machine -> machine.requested() <= end)
