@@ -49,7 +49,9 @@ final class CsvJobs {
     }
 
     Trace read(TextFile file, Layout.Table table) throws IOException {
-        new Rows(file, table, columns(purpose)).forEach(this::add);
+        Rows rows = new Rows(file, table, columns(purpose));
+        Moments moments = new Moments(rows.firstCells("submit"));
+        rows.forEach(row -> add(row, moments));
         if (allDayNumbers && anyFinerThanMillis) {
             throw file.source()
                     .fault(
@@ -59,7 +61,7 @@ final class CsvJobs {
         return trace.build(file.source(), "CSV");
     }
 
-    private void add(Row row) {
+    private void add(Row row, Moments moments) {
         boolean replay = purpose == Traces.Purpose.REPLAY;
         String id = Objects.requireNonNullElse(row.text("id"), String.valueOf(trace.size() + 1))
                 .strip();
@@ -69,7 +71,7 @@ final class CsvJobs {
         Job job = trace.job(
                 id,
                 Objects.requireNonNullElse(row.text("name"), "").strip(),
-                replay ? submit(row) : 0,
+                replay ? submit(row, moments) : 0,
                 demand(row),
                 Objects.requireNonNullElse(row.duration("walltime"), 0L),
                 Objects.requireNonNullElse(row.text("scope"), "").strip());
@@ -79,8 +81,10 @@ final class CsvJobs {
                 purpose == Traces.Purpose.RUN ? Row.required(row.text("command"), "command") : ""));
     }
 
-    private long submit(Row row) {
+    private long submit(Row row, Moments moments) {
         boolean isDate = Row.required(row.parsed("submit", CsvJobs::looksLikeDate), "submit");
+        long millis =
+                Row.required(isDate ? row.parsed("submit", moments::parseMillis) : row.duration("submit"), "submit");
         if (dated != null && dated != isDate) {
             throw new BadInputException("submit: dates and seconds are mixed in this column; use one of them");
         }
@@ -90,7 +94,7 @@ final class CsvJobs {
             allDayNumbers = day.matches();
             anyFinerThanMillis |= allDayNumbers && day.end(1) - day.start(1) > 3;
         }
-        return Row.required(isDate ? row.parsed("submit", Moments::parseMillis) : row.duration("submit"), "submit");
+        return millis;
     }
 
     private static boolean looksLikeDate(String text) {

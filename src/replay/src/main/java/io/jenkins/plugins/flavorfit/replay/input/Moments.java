@@ -10,8 +10,10 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a date and time. One that names no zone is taken as UTC. */
+/** Reads one column's dates and times. One that names no zone is taken as UTC. */
 final class Moments {
     private static final Pattern DATE_AND_TIME = Pattern.compile("(.+?)(?:(?:T|,?\\s+)(\\d{1,2}):(\\d\\d)"
             + "(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?\\s*([AP]M)?\\s*(?:Z|UTC|GMT)?\\s*([-+]\\d\\d(?::?\\d\\d)?)?)?");
@@ -20,9 +22,23 @@ final class Moments {
     private static final Pattern DAY_MONTH = Pattern.compile("(\\d{1,2})[- ]([A-Z]{3,9})[- ,]+(\\d{4})");
     private static final Pattern MONTH_DAY = Pattern.compile("([A-Z]{3,9}) +(\\d{1,2}),? (\\d{4})");
 
-    private Moments() {}
+    /** Whether {@code 01/02/2024} has the day first; null until a date of the column has shown it. */
+    private @Nullable Boolean dayFirst;
 
-    static long parseMillis(String text) {
+    /** @param sample the column's first cells */
+    Moments(Stream<String> sample) {
+        dayFirst = sample.map(cell -> YEAR_LAST.matcher(cell.strip()))
+                .filter(date -> date.lookingAt() && showsOrder(date))
+                .map(date -> number(date, 1) > 12)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean showsOrder(Matcher yearLast) {
+        return !yearLast.group(2).equals(".") && (number(yearLast, 1) > 12) != (number(yearLast, 3) > 12);
+    }
+
+    long parseMillis(String text) {
         Matcher parts = DATE_AND_TIME.matcher(text.toUpperCase(Locale.ROOT));
         try {
             if (!parts.matches()) {
@@ -46,7 +62,7 @@ final class Moments {
         return LocalTime.of(hour, number(parts, 3), second, nanos);
     }
 
-    private static LocalDate date(String date, String text) {
+    private LocalDate date(String date, String text) {
         Matcher parts = YEAR_FIRST.matcher(date);
         if (parts.matches()) {
             return LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
@@ -60,10 +76,22 @@ final class Moments {
         if (!parts.usePattern(YEAR_LAST).matches()) {
             throw unknown(text);
         }
+        return yearLast(parts, text);
+    }
+
+    private LocalDate yearLast(Matcher parts, String text) {
         int first = number(parts, 1);
         int second = number(parts, 3);
-        boolean dayFirst = parts.group(2).equals(".") || first > 12 || first == second;
-        if (!dayFirst && second <= 12) {
+        if (showsOrder(parts)) {
+            if (dayFirst != null && dayFirst != (first > 12)) {
+                throw new BadInputException("'" + text + "' has the " + (dayFirst ? "month" : "day")
+                        + " first, unlike other dates in this column; write them all like 2024-03-31 14:05:00");
+            }
+            dayFirst = first > 12;
+        } else if (parts.group(2).equals(".") || first > 12 || first == second) {
+            return LocalDate.of(number(parts, 4), second, first);
+        }
+        if (dayFirst == null) {
             throw new BadInputException(
                     "'" + text + "' may have the day or the month first; write it like 2024-03-31 14:05:00");
         }

@@ -61,16 +61,26 @@ final class Rows {
         }
     }
 
-    private Stream<String> sample() {
+    /** A column's cells in the head of the file; none if there is no such column. */
+    Stream<String> firstCells(String column) {
+        Integer position = positions.get(column);
+        return position == null
+                ? Stream.empty()
+                : firstRows().filter(cells -> position < cells.size()).map(cells -> cells.get(position));
+    }
+
+    private Stream<List<String>> firstRows() {
         return file.head().stream()
-                .skip(line)
-                .limit(SAMPLE_LINES)
-                .map(text -> Layout.Table.cells(text, table.separator()))
-                .flatMap(cells -> positions.entrySet().stream()
-                        .filter(column -> !List.of("id", "name", "scope").contains(column.getKey()))
-                        .map(Map.Entry::getValue)
-                        .filter(position -> position < cells.size())
-                        .map(cells::get));
+                .skip(table.linesAbove() + 1L)
+                .map(text -> Layout.Table.cells(text, table.separator()));
+    }
+
+    private Stream<String> sample() {
+        return firstRows().limit(SAMPLE_LINES).flatMap(cells -> positions.entrySet().stream()
+                .filter(column -> !List.of("id", "name", "scope").contains(column.getKey()))
+                .map(Map.Entry::getValue)
+                .filter(position -> position < cells.size())
+                .map(cells::get));
     }
 
     /** Files that were joined repeat their header. */

@@ -54,6 +54,19 @@ public class CsvJobsTest {
     }
 
     @Test
+    public void oneDateSettlesWhetherItsColumnHasTheDayFirst() {
+        for (String rows : List.of(
+                "01/03/2024,1,1,1G\n02/03/2024 0:00,1,1,1G\n14/03/2024 0:00,1,1,1G\n",
+                "3/1/2024,1,1,1G\n3/2/2024 0:00,1,1,1G\n3/14/2024 0:00,1,1,1G\n")) {
+            assertThat(trace(HEADER + rows).jobs())
+                    .extracting(job -> job.job().submittedAt() / 86_400_000.0)
+                    .containsExactly(0.0, 1.0, 13.0);
+        }
+        refuses(HEADER + "14/03/2024,1,1,1G\n03/15/2024,1,1,1G\n", "line 3: submit: '03/15/2024' has the month first");
+        refuses(HEADER + "14/13/2024,1,1,1G\n", "line 2: submit: '14/13/2024' is not in the calendar");
+    }
+
+    @Test
     public void readsDecimalCommas() {
         TraceJob job =
                 trace("submit;runtime;cores;memory\n0;1,5;2;1,5 GB\n").jobs().get(0);
@@ -85,6 +98,7 @@ public class CsvJobsTest {
         refuses(HEADER + "01/02/2024 10:00,1,1,1G\n", "line 2: submit: '01/02/2024 10:00' may have the day or");
         refuses(HEADER + "2024-02-30,1,1,1G\n", "line 2: submit: '2024-02-30' is not in the calendar");
         refuses(HEADER + "0,1,1,1G\n2024-02-01,1,1,1G\n", "line 3: submit: dates and seconds are mixed");
+        refuses(HEADER + "0,1,1,1G\nn/a,1,1,1G\n", "line 3: submit: 'n/a' is neither seconds nor a date");
         refuses("id," + HEADER + "a,0,1,1,1G\na,0,1,1,1G\n", "line 3: the id 'a' is used twice");
         refuses("name," + HEADER + "\"two\nlines\",0,1,1,1G\nb,0,1,x,1G\n", "line 4: cores");
         refuses(HEADER + "0,1,1,1G\n0,1,1,\"1G\n0,1,1,1G\n", "line 3: a quoted cell does not end");
