@@ -102,10 +102,20 @@ final class CloudOptions {
     private SshSettings ssh() {
         String user = needed(sshUser, "--ssh-user");
         Path file = needed(sshKey, "--ssh-key");
+        SshSettings ssh = new SshSettings(user, sshPort, privateKey(file), null, knownHosts);
+        ssh.check();
+        return ssh;
+    }
+
+    /** Checked on its own, so that a fault in it names the file. */
+    private static String privateKey(Path file) {
         try {
-            SshSettings ssh = new SshSettings(user, sshPort, Files.readString(file), null, knownHosts);
-            ssh.check();
-            return ssh;
+            String key = Files.readString(file);
+            new SshSettings("any", SSH_PORT, key, null, null).check();
+            return key;
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    file + ": is not a private key without a passphrase, in OpenSSH, PEM or PuTTY format", e);
         } catch (IOException e) {
             throw new BadInputException(
                     file + ": cannot be read as a private key" + (Files.exists(file) ? "" : ": no such file"), e);

@@ -53,6 +53,8 @@ public final class Main {
                 .addSubcommand(new PlanCommand())
                 .addSubcommand(new SimulateCommand())
                 .addSubcommand(new RunCommand(environment))
+                .addSubcommand(new CommandLine.HelpCommand())
+                .registerConverter(double.class, Main::number)
                 .registerConverter(Overhead.class, converter(Overhead::parse))
                 .registerConverter(FlavorClass.class, converter(FlavorClass::parse))
                 .registerConverter(Duration.class, converter(text -> Duration.ofMillis(Durations.parseMillis(text))))
@@ -103,6 +105,14 @@ public final class Main {
                 throw new TypeConversionException(e.getMessage());
             }
         };
+    }
+
+    private static double number(String text) {
+        try {
+            return Double.parseDouble(text);
+        } catch (NumberFormatException e) {
+            throw new TypeConversionException("'" + text + "' is not a number; write it like 5 or 0.25");
+        }
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.cli;
 
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import io.jenkins.plugins.flavorfit.replay.report.Json;
@@ -19,12 +20,16 @@ final class Reporting {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "Where to write jobs.csv, machines.csv, summary.json and report.html. Default: "
-                    + DEFAULT_FOLDER + ", or nowhere with --json.")
+            description = "Where to write the schedule, its summary and a report. Default: " + DEFAULT_FOLDER
+                    + ", or nowhere with --json.")
     private @Nullable Path out;
 
     /** Checks the folder now, and gives what to call with the outcome. */
     Consumer<Outcome> prepare(Terminal terminal, @Nullable Path... inputs) {
+        // Most likely a shell variable that is not set.
+        if (out != null && out.toString().isEmpty()) {
+            throw new BadInputException("--out is empty; name a folder");
+        }
         OutputFolder folder = out == null && terminal.wantsJson()
                 ? null
                 : OutputFolder.prepare(

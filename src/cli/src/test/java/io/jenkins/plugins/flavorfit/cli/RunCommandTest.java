@@ -90,18 +90,22 @@ public class RunCommandTest {
         cli.refuses("there is no cloud 'mars'", "run", "--cloud", "mars");
         cli.refuses("add --cloud openstack", "run", "--image", "debian");
         cli.refuses("--cloud openstack needs --image", "run", "--cloud", "openstack");
+    }
+
+    @Test
+    public void namesAKeyFileThatWillNotDo() throws Exception {
+        refusesKey(cli.path("none"), "cannot be read as a private key");
+        refusesKey(cli.file("id.pub", "ssh-ed25519 AAAA\n"), "is not a private key");
+    }
+
+    private void refusesKey(Path key, String cause) {
         cli.refuses(
-                "cannot be read as a private key",
+                key + ": " + cause,
                 "run",
-                "--cloud",
-                "openstack",
-                "--image",
-                "i",
-                "--network",
-                "n",
-                "--ssh-user",
-                "u",
-                "--ssh-key",
-                cli.path("none"));
+                "--cloud=openstack",
+                "--image=i",
+                "--network=n",
+                "--ssh-user=u",
+                "--ssh-key=" + key);
     }
 }

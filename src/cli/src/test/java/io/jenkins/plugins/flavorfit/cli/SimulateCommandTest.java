@@ -70,6 +70,8 @@ public class SimulateCommandTest {
         cli.refuses("'soon' is not a duration", "simulate", "--boot", "soon");
         cli.refuses("--max-machines must be", "simulate", "--max-machines", 0);
         cli.refuses("--wait-cost must be", "simulate", "--wait-cost", "NaN");
+        cli.refuses("'$5' is not a number", "simulate", "--wait-cost", "$5");
+        cli.refuses("--out is empty", "simulate", "--out", "");
         cli.refuses("there is no policy 'magic'", "simulate", "--policy", "magic");
         cli.refuses("--trace needs --catalog", "simulate", "--trace", "t.csv");
     }

@@ -14,6 +14,11 @@ import org.apache.commons.csv.CSVPrinter;
 
 /** Writes {@code jobs.csv} and {@code machines.csv}. */
 final class CsvFiles {
+    /** How the files begin in every version. */
+    static final String JOBS_START = "id,submit,start,end,machine,status";
+
+    static final String MACHINES_START = "machine,flavor,requested,ready,released,cost";
+
     private static final CSVFormat FORMAT =
             CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
     private static final Pattern FORMULA = Pattern.compile("(?!-\\d+$)\\s*[-=+@]|[\t\r]");
@@ -22,7 +27,7 @@ final class CsvFiles {
 
     static void writeJobs(Schedule schedule, Writer out) throws IOException {
         CSVPrinter csv = FORMAT.print(out);
-        csv.printRecord("id", "submit", "start", "end", "machine", "status", "name", "cores", "memory_mib", "reason");
+        out.write(JOBS_START + ",name,cores,memory_mib,reason\n");
         for (JobRun run : schedule.jobs()) {
             Resources needs = run.job().demand().needs();
             csv.printRecord(
@@ -41,7 +46,7 @@ final class CsvFiles {
 
     static void writeMachines(Schedule schedule, Writer out) throws IOException {
         CSVPrinter csv = FORMAT.print(out);
-        csv.printRecord("machine", "flavor", "requested", "ready", "released", "cost");
+        out.write(MACHINES_START + "\n");
         for (MachineRun machine : schedule.machines()) {
             Long ready = machine.ready();
             BigDecimal cost = Json.number(machine.cost());

@@ -3,7 +3,9 @@ package io.jenkins.plugins.flavorfit.replay.report;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -42,10 +44,25 @@ public final class OutputFolder {
                     }
                 }
             }
+            spareIfForeign(folder.resolve(JOBS), CsvFiles.JOBS_START);
+            spareIfForeign(folder.resolve(MACHINES), CsvFiles.MACHINES_START);
         } catch (IOException e) {
             throw unwritable(folder, e);
         }
         return new OutputFolder(folder);
+    }
+
+    /** People give their own jobs files and catalogs the very names that the output has. */
+    private static void spareIfForeign(Path file, String header) throws IOException {
+        if (Files.isRegularFile(file)) {
+            try (InputStream in = Files.newInputStream(file)) {
+                if (!header.startsWith(new String(in.readNBytes(header.length()), StandardCharsets.UTF_8))) {
+                    throw new BadInputException(
+                            file
+                                    + " would be overwritten, and is not an earlier result; move it, or choose another folder for --out");
+                }
+            }
+        }
     }
 
     public Path report() {

@@ -96,6 +96,15 @@ public class OutputFolderTest {
         assertThatThrownBy(() -> OutputFolder.prepare(input, List.of())).hasMessageContaining("not a folder");
     }
 
+    @Test
+    public void neverOverwritesAUsersOwnTable() throws IOException {
+        for (String name : List.of("jobs.csv", "machines.csv")) {
+            Path own = Files.writeString(folder.newFolder().toPath().resolve(name), "id,submit,runtime,cores\n");
+            assertThatThrownBy(() -> OutputFolder.prepare(own.getParent(), List.of()))
+                    .hasMessageContaining(name + " would be overwritten, and is not an earlier result");
+        }
+    }
+
     private void write(List<JobRun> jobs, List<MachineRun> machines) {
         Schedule schedule = new Schedule(jobs, machines);
         Trace trace = new Trace("t.csv", "CSV", List.of(), Map.of(), Map.of());
