@@ -132,7 +132,13 @@ final class Workers implements CloudPort, AutoCloseable {
 
     @Override
     public void close() {
-        List.of(listings, changes, connects).forEach(ExecutorService::shutdownNow);
+        List<ExecutorService> pools = List.of(listings, changes, connects);
+        pools.forEach(ExecutorService::shutdownNow);
+        try {
+            for (ExecutorService pool : pools) { pool.awaitTermination(1, TimeUnit.SECONDS); }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         current.letGo();
     }
 }

@@ -1,0 +1,232 @@
+package io.jenkins.plugins.flavorfit;
+
+import hudson.Util;
+import hudson.model.Failure;
+import hudson.model.Queue;
+import hudson.slaves.Cloud;
+import hudson.slaves.NodeProvisioner;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.control.Timing;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
+import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
+import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
+import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import javax.annotation.PostConstruct;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** The settings that all flavorfit clouds share. What is live is in a {@link CloudRuntime}, which outlasts edits. */
+public abstract class FlavorfitCloud extends Cloud {
+    public static final String DEFAULT_DEMAND = "cores=1 mem=2GiB";
+    public static final int DEFAULT_MAX_MACHINES = 10;
+
+    private int maxMachines = DEFAULT_MAX_MACHINES;
+    private String defaultDemand = DEFAULT_DEMAND;
+    private boolean takeUnlabelled;
+    private Sharing sharing = Sharing.FOLDER;
+    private boolean measure = true;
+    private @Nullable String memoryOverhead;
+    private @Nullable String diskOverhead;
+    private @Nullable String maxIdle;
+    private @Nullable String startTimeout;
+
+    protected FlavorfitCloud(String name) {
+        super(name);
+    }
+
+    /** The flavorfit clouds of this controller, in their order. */
+    @Restricted(NoExternalUse.class)
+    public static List<FlavorfitCloud> configured() {
+        return Jenkins.get().clouds.getAll(FlavorfitCloud.class);
+    }
+
+    public abstract List<? extends AgentTemplate> getTemplates();
+
+    /** Tells this account apart from others. Machines launched under another value belong to another runtime. */
+    @Restricted(NoExternalUse.class)
+    public abstract String account();
+
+    /** Reads the credentials as they are now. */
+    @Restricted(NoExternalUse.class)
+    public abstract ProviderRecipe recipe(String owner, Path folder);
+
+    /** Why this build may not use this cloud, or null. */
+    @Restricted(NoExternalUse.class)
+    public @Nullable String objectionTo(Queue.Item item) {
+        return null;
+    }
+
+    /** Form and JCasC both call this once all is set, so that settings that cannot work are never stored. */
+    @PostConstruct
+    @Restricted(NoExternalUse.class)
+    public void validate() {
+        try {
+            settings();
+            demandByDefault();
+        } catch (BadInputException e) {
+            throw new Failure("Cloud " + name + ": " + e.getMessage());
+        }
+    }
+
+    @Restricted(NoExternalUse.class)
+    public Settings settings() {
+        List<Template> templates =
+                getTemplates().stream().map(AgentTemplate::forEngine).toList();
+        if (templates.stream().map(Template::name).distinct().count() < templates.size()) {
+            throw new BadInputException("two templates have the same name; rename one");
+        }
+        if (maxMachines < 1) {
+            throw new BadInputException("maxMachines must be at least 1");
+        }
+        Preferences usual = Preferences.DEFAULT;
+        return new Settings(
+                templates,
+                new Overheads(
+                        Fields.read("memoryOverhead", memoryOverhead, Overhead::parse, Overhead.DEFAULT_MEMORY),
+                        Fields.read("diskOverhead", diskOverhead, Overhead::parse, Overhead.DEFAULT_DISK)),
+                Limits.machines(maxMachines),
+                Billing.DEFAULT,
+                new Preferences(
+                        usual.waitCost(),
+                        Fields.read("maxIdle", maxIdle, Durations::parseMillis, usual.maxIdleMillis()),
+                        usual.launchAhead()),
+                Timing.LIVE.withStartTimeout(Fields.read(
+                        "startTimeout", startTimeout, Durations::parseMillis, Timing.LIVE.startTimeoutMillis())));
+    }
+
+    @Restricted(NoExternalUse.class)
+    public Demand demandByDefault() {
+        return Fields.read("defaultDemand", defaultDemand, Requirements::parse, Requirements.NONE)
+                .over(Demand.DEFAULT);
+    }
+
+    /** The templates whose agents carry what this label asks for. */
+    @Restricted(NoExternalUse.class)
+    public List<AgentTemplate> templatesFor(BuildLabel label) {
+        if (label.isUnlabelled() && !takeUnlabelled) {
+            return List.of();
+        }
+        return getTemplates().stream()
+                .filter(template -> label.matches(template.getLabels()))
+                .map(AgentTemplate.class::cast)
+                .toList();
+    }
+
+    @Restricted(NoExternalUse.class)
+    public @Nullable AgentTemplate template(String templateName) {
+        return getTemplates().stream()
+                .filter(template -> template.getName().equals(templateName))
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public boolean canProvision(CloudState state) {
+        BuildLabel label = BuildLabel.of(state.getLabel());
+        // A job's form asks why a label is wrong only if some cloud claims it.
+        return label.error() != null || !templatesFor(label).isEmpty();
+    }
+
+    /** Our own controller launches machines. Jenkins' provisioner knows nothing of sizes, and would launch more. */
+    @Override
+    public Collection<NodeProvisioner.PlannedNode> provision(CloudState state, int excessWorkload) {
+        return List.of();
+    }
+
+    public int getMaxMachines() {
+        return maxMachines;
+    }
+
+    @DataBoundSetter
+    public void setMaxMachines(int maxMachines) {
+        this.maxMachines = maxMachines;
+    }
+
+    public String getDefaultDemand() {
+        return defaultDemand;
+    }
+
+    @DataBoundSetter
+    public void setDefaultDemand(@Nullable String defaultDemand) {
+        this.defaultDemand = Objects.requireNonNullElse(Util.fixEmptyAndTrim(defaultDemand), DEFAULT_DEMAND);
+    }
+
+    public boolean isTakeUnlabelled() {
+        return takeUnlabelled;
+    }
+
+    @DataBoundSetter
+    public void setTakeUnlabelled(boolean takeUnlabelled) {
+        this.takeUnlabelled = takeUnlabelled;
+    }
+
+    public Sharing getSharing() {
+        return sharing;
+    }
+
+    @DataBoundSetter
+    public void setSharing(Sharing sharing) {
+        this.sharing = sharing;
+    }
+
+    public boolean isMeasure() {
+        return measure;
+    }
+
+    @DataBoundSetter
+    public void setMeasure(boolean measure) {
+        this.measure = measure;
+    }
+
+    public @Nullable String getMemoryOverhead() {
+        return memoryOverhead;
+    }
+
+    @DataBoundSetter
+    public void setMemoryOverhead(@Nullable String memoryOverhead) {
+        this.memoryOverhead = Util.fixEmptyAndTrim(memoryOverhead);
+    }
+
+    public @Nullable String getDiskOverhead() {
+        return diskOverhead;
+    }
+
+    @DataBoundSetter
+    public void setDiskOverhead(@Nullable String diskOverhead) {
+        this.diskOverhead = Util.fixEmptyAndTrim(diskOverhead);
+    }
+
+    public @Nullable String getMaxIdle() {
+        return maxIdle;
+    }
+
+    @DataBoundSetter
+    public void setMaxIdle(@Nullable String maxIdle) {
+        this.maxIdle = Util.fixEmptyAndTrim(maxIdle);
+    }
+
+    public @Nullable String getStartTimeout() {
+        return startTimeout;
+    }
+
+    @DataBoundSetter
+    public void setStartTimeout(@Nullable String startTimeout) {
+        this.startTimeout = Util.fixEmptyAndTrim(startTimeout);
+    }
+}

@@ -1,0 +1,83 @@
+package io.jenkins.plugins.flavorfit;
+
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Queue;
+import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import jenkins.model.Jenkins;
+import org.jenkinsci.Symbol;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** A cloud for trying things out: its machines are folders and processes on the controller's host. */
+public final class LocalCloud extends FlavorfitCloud {
+    private List<LocalTemplate> templates = new ArrayList<>();
+
+    @DataBoundConstructor
+    public LocalCloud(String name) {
+        super(name);
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public String account() {
+        return "local";
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public ProviderRecipe recipe(String owner, Path folder) {
+        return new Recipe(folder.resolve("machines"));
+    }
+
+    private record Recipe(Path root) implements ProviderRecipe {
+        @Override
+        public Provider create() {
+            return new LocalProvider(root, LocalProvider.CATALOG);
+        }
+    }
+
+    /** A build here can read all of Jenkins' secrets. */
+    @Restricted(NoExternalUse.class)
+    @Override
+    public @Nullable String objectionTo(Queue.Item item) {
+        return Jenkins.get().hasPermission2(item.authenticate2(), Jenkins.ADMINISTER)
+                ? null
+                : "it runs builds on the controller's host, so only builds that run as an administrator may use it";
+    }
+
+    /** The host's sizes say nothing about the invented flavors. */
+    @Override
+    public boolean isMeasure() {
+        return false;
+    }
+
+    @Override
+    public List<LocalTemplate> getTemplates() {
+        return Collections.unmodifiableList(templates);
+    }
+
+    @DataBoundSetter
+    public void setTemplates(@Nullable List<LocalTemplate> templates) {
+        this.templates = new ArrayList<>(Util.fixNull(templates));
+    }
+
+    @Extension
+    @Symbol("flavorfitLocal")
+    @Restricted(NoExternalUse.class)
+    public static final class DescriptorImpl extends FlavorfitCloudDescriptor {
+        @Override
+        public String getDisplayName() {
+            return "flavorfit: local, for trying it out";
+        }
+    }
+}

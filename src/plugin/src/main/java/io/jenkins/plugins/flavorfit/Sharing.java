@@ -1,0 +1,40 @@
+package io.jenkins.plugins.flavorfit;
+
+import hudson.model.Item;
+import jenkins.scm.api.SCMHead;
+import jenkins.scm.api.mixin.ChangeRequestSCMHead;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Which builds may share a machine, or use it one after another. They can read each other's files. */
+public enum Sharing {
+    /** Builds under one top-level folder. Jobs outside folders count as one folder. */
+    FOLDER("Builds in the same top-level folder"),
+    JOB("Builds of the same job"),
+    EVERYONE("All builds");
+
+    private final String description;
+
+    Sharing(String description) {
+        this.description = description;
+    }
+
+    public String getDescription() {
+        return description;
+    }
+
+    /** A pull request may hold a stranger's code, so its builds share with no other job's. */
+    @Restricted(NoExternalUse.class)
+    public String scopeOf(@Nullable Item job) {
+        if (job == null) {
+            return this == JOB ? "unknown" : "";
+        }
+        String fullName = job.getFullName();
+        if (this == JOB || SCMHead.HeadByItem.findHead(job) instanceof ChangeRequestSCMHead) {
+            return "job " + fullName;
+        }
+        int slash = fullName.indexOf('/');
+        return this == EVERYONE || slash < 0 ? "" : "folder " + fullName.substring(0, slash);
+    }
+}

@@ -1,0 +1,35 @@
+package io.jenkins.plugins.flavorfit;
+
+import com.cloudbees.plugins.credentials.CredentialsMatchers;
+import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.common.StandardListBoxModel;
+import hudson.security.ACL;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the controller's own credentials. */
+final class StoredCredentials {
+    private StoredCredentials() {}
+
+    static <C extends StandardCredentials> C find(Class<C> type, String id, String kind) {
+        C found = CredentialsMatchers.firstOrNull(
+                CredentialsProvider.lookupCredentialsInItemGroup(type, Jenkins.get(), ACL.SYSTEM2),
+                CredentialsMatchers.withId(id));
+        if (found == null) {
+            throw new BadInputException("there are no credentials of the kind '" + kind + "' with the id '" + id + "'");
+        }
+        return found;
+    }
+
+    static ListBoxModel choices(Class<? extends StandardCredentials> type, @Nullable String current) {
+        StandardListBoxModel model = new StandardListBoxModel();
+        model.includeEmptyValue();
+        if (Jenkins.get().hasPermission(Jenkins.ADMINISTER)) {
+            model.includeAs(ACL.SYSTEM2, Jenkins.get(), type);
+        }
+        return model.includeCurrentValue(Fields.trimmed(current));
+    }
+}

@@ -1,0 +1,105 @@
+package io.jenkins.plugins.flavorfit.plugin.agent;
+
+import hudson.model.Descriptor;
+import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.flavorfit.AgentTemplate;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.clouds.shell.Probe;
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyException;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.live.LiveHost;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.io.IOException;
+import java.io.Serial;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import jenkins.model.Jenkins;
+import jenkins.security.MasterToSlaveCallable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Brings a machine up as an agent. It blocks, so it runs on a worker thread. */
+@Restricted(NoExternalUse.class)
+public final class AgentConnector {
+    private static final long LAUNCH_TIMEOUT_MINUTES = 6;
+    private static final long PING_TIMEOUT_SECONDS = 60;
+
+    private AgentConnector() {}
+
+    /** One attempt, as {@link LiveHost#connect} describes. */
+    public static Measurement connect(String runtimeKey, FlavorfitCloud cloud, Machine machine)
+            throws CloudException, InterruptedException {
+        try {
+            FlavorfitAgent agent = findOrAdd(runtimeKey, cloud, machine);
+            FlavorfitComputer computer = agent.computer();
+            if (computer == null) {
+                throw new IOException("its node was removed");
+            }
+            VirtualChannel channel = computer.getChannel();
+            if (channel == null) {
+                launch(computer);
+            } else {
+                channel.callAsync(new Ping()).get(PING_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+            }
+            Shell shell = computer.shell();
+            boolean isNew = machine.readyAt() == Durations.NEVER;
+            return isNew && shell != null && cloud.isMeasure()
+                    ? Probe.measure(shell, agent.getRemoteFS())
+                    : Measurement.NONE;
+        } catch (HostKeyException | Descriptor.FormException e) {
+            throw new CloudException(Failure.Kind.REFUSED, String.valueOf(e.getMessage()));
+        } catch (IOException | ExecutionException e) {
+            throw new CloudException(Failure.Kind.UNAVAILABLE, String.valueOf(e.getMessage()));
+        } catch (TimeoutException e) {
+            throw new CloudException(Failure.Kind.UNAVAILABLE, "its agent did not answer");
+        }
+    }
+
+    private static FlavorfitAgent findOrAdd(String runtimeKey, FlavorfitCloud cloud, Machine machine)
+            throws IOException, Descriptor.FormException {
+        FlavorfitAgent agent = FlavorfitAgent.named(machine.id());
+        if (agent != null) {
+            return agent;
+        }
+        AgentTemplate template = cloud.template(machine.offer().template());
+        if (template == null || machine.readyAt() != Durations.NEVER) {
+            throw new BadInputException(template == null ? "its template is gone" : "its node was removed");
+        }
+        agent = new FlavorfitAgent(runtimeKey, machine, template, cloud);
+        Jenkins.get().addNode(agent);
+        return agent;
+    }
+
+    private static void launch(FlavorfitComputer computer) throws IOException, InterruptedException, TimeoutException {
+        Future<?> attempt = computer.connect(false);
+        try {
+            attempt.get(LAUNCH_TIMEOUT_MINUTES, TimeUnit.MINUTES);
+        } catch (TimeoutException e) {
+            attempt.cancel(true);
+            throw e;
+        } catch (ExecutionException e) {
+            Exception cause = computer.launchFailure();
+            if (cause instanceof BadInputException badSettings) {
+                throw badSettings;
+            }
+            throw cause instanceof IOException failure ? failure : new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static final class Ping extends MasterToSlaveCallable<Boolean, RuntimeException> {
+        @Serial
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public Boolean call() {
+            return true;
+        }
+    }
+}

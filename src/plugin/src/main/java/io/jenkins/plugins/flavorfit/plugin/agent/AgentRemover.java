@@ -1,0 +1,85 @@
+package io.jenkins.plugins.flavorfit.plugin.agent;
+
+import hudson.model.Computer;
+import hudson.model.Executor;
+import hudson.model.Queue;
+import hudson.model.queue.WorkUnit;
+import hudson.slaves.OfflineCause;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import jenkins.model.Jenkins;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Takes agents out of Jenkins, in the background. */
+@Restricted(NoExternalUse.class)
+public final class AgentRemover {
+    private static final Logger LOGGER = Logger.getLogger(AgentRemover.class.getName());
+    private static final long DISCONNECT_TIMEOUT_SECONDS = 20;
+    private static final Set<String> UNDER_WAY = ConcurrentHashMap.newKeySet();
+
+    private AgentRemover() {}
+
+    /** Whether nothing runs on the machine. If so, Jenkins will start nothing there. */
+    public static boolean closeIfIdle(String machineId) {
+        AtomicBoolean idle = new AtomicBoolean(true);
+        Queue.withLock(() -> {
+            FlavorfitAgent agent = FlavorfitAgent.named(machineId);
+            FlavorfitComputer computer = agent == null ? null : agent.computer();
+            if (agent != null && computer != null) {
+                idle.set(computer.isIdle() && agent.tenants().isEmpty());
+                if (idle.get()) {
+                    computer.setAcceptingTasks(false);
+                }
+            }
+        });
+        return idle.get();
+    }
+
+    /** Builds that are still on it are told why, and aborted. */
+    public static void remove(FlavorfitAgent agent, String why) {
+        if (UNDER_WAY.add(agent.getNodeName())) {
+            Computer.threadPoolForRemoting.execute(() -> {
+                try {
+                    disconnect(agent, why);
+                    Jenkins.get().removeNode(agent);
+                } catch (IOException e) {
+                    LOGGER.log(Level.WARNING, e, () -> "Could not remove agent " + agent.getNodeName());
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                } finally {
+                    UNDER_WAY.remove(agent.getNodeName());
+                }
+            });
+        }
+    }
+
+    /** Pipeline aborts the blocks of a removed agent only if it is offline by then. */
+    private static void disconnect(FlavorfitAgent agent, String why) throws InterruptedException {
+        FlavorfitComputer computer = agent.computer();
+        if (computer == null) {
+            return;
+        }
+        computer.setAcceptingTasks(false);
+        String message = "Agent " + agent.getNodeName() + " is being removed: " + why;
+        for (Executor executor : computer.getExecutors()) {
+            WorkUnit work = executor.getCurrentWorkUnit();
+            if (work != null) {
+                Builds.tell(work.context.task, message);
+            }
+        }
+        try {
+            computer.disconnect(new OfflineCause.ByCLI(message)).get(DISCONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            LOGGER.log(Level.FINE, "An agent did not disconnect cleanly", e);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.jenkins.plugins.flavorfit.plugin.agent;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Arch;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import java.util.List;
+
+/** The room that a Pipeline block holds, stored with its agent so that it is still held after a restart. */
+final class Booking {
+    private final String runId;
+    private final String flowNodeId;
+    private final String jobId;
+    private final String name;
+    private final String scope;
+    private final long since;
+    private final int cores;
+    private final long memoryBytes;
+    private final long diskBytes;
+    private final int gpus;
+    private final Arch arch;
+    private final boolean exclusive;
+
+    Booking(Builds.BlockId block, Job job) {
+        runId = block.runId();
+        flowNodeId = block.flowNodeId();
+        jobId = job.id();
+        name = job.name();
+        scope = job.scope();
+        since = job.submittedAt();
+        cores = job.needs().cores();
+        memoryBytes = job.needs().memoryBytes();
+        diskBytes = job.needs().diskBytes();
+        gpus = job.needs().gpus();
+        arch = job.demand().arch();
+        exclusive = job.demand().exclusive();
+    }
+
+    Builds.BlockId block() {
+        return new Builds.BlockId(runId, flowNodeId);
+    }
+
+    Job job(String template) {
+        Demand demand = new Demand(new Resources(cores, memoryBytes, diskBytes, gpus), arch, exclusive);
+        return new Job(jobId, name, since, demand, 0, scope, List.of(template));
+    }
+}

@@ -1,0 +1,233 @@
+package io.jenkins.plugins.flavorfit.plugin.agent;
+
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Computer;
+import hudson.model.Descriptor;
+import hudson.model.Executor;
+import hudson.model.Item;
+import hudson.model.Node;
+import hudson.model.Queue;
+import hudson.model.TaskListener;
+import hudson.model.queue.WorkUnit;
+import hudson.slaves.AbstractCloudSlave;
+import io.jenkins.plugins.flavorfit.AgentTemplate;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.Sharing;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
+import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.io.IOException;
+import java.io.Serial;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import jenkins.model.Jenkins;
+import net.sf.json.JSONObject;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.StaplerRequest2;
+
+/** The node of one machine. Its name is the machine's id. */
+@Restricted(NoExternalUse.class)
+public final class FlavorfitAgent extends AbstractCloudSlave {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private final String runtimeKey;
+    private final String address;
+    /** As it was last configured, since the agent must be reachable even after its template is deleted. */
+    private volatile AgentTemplate template;
+
+    private volatile List<Booking> bookings = new ArrayList<>();
+    /** What the controller last published of it, or null before that. */
+    private transient volatile @Nullable Terms terms;
+
+    /** What the queue's hooks need to know. */
+    public record Terms(Machine machine, Demand defaultDemand, Sharing sharing) {}
+
+    public FlavorfitAgent(String runtimeKey, Machine machine, AgentTemplate template, FlavorfitCloud cloud)
+            throws Descriptor.FormException, IOException {
+        super(
+                machine.id(),
+                template.workDirectoryOn(machine.id(), Objects.requireNonNull(machine.address())),
+                new ShellLauncher());
+        this.runtimeKey = runtimeKey;
+        this.template = template;
+        address = Objects.requireNonNull(machine.address());
+        setNodeDescription(machine.offer().flavor().name() + " in cloud " + cloud.name);
+        // Each build takes at least one core, so executors never run out before room does.
+        setNumExecutors(Math.max(1, machine.offer().flavor().cores()));
+        setRetentionStrategy(new KeptByController());
+        follow(template, cloud);
+    }
+
+    public static @Nullable FlavorfitAgent named(String machineId) {
+        return Jenkins.get().getNode(machineId) instanceof FlavorfitAgent agent ? agent : null;
+    }
+
+    public static List<FlavorfitAgent> all() {
+        return Util.filter(Jenkins.get().getNodes(), FlavorfitAgent.class);
+    }
+
+    /** Takes on changed settings. The caller saves the node. */
+    public void follow(AgentTemplate changed, FlavorfitCloud cloud) throws IOException {
+        template = changed;
+        setMode(cloud.isTakeUnlabelled() ? Mode.NORMAL : Mode.EXCLUSIVE);
+        setLabelString(BuildLabel.agentLabels(changed.getLabels()));
+    }
+
+    public String runtimeKey() {
+        return runtimeKey;
+    }
+
+    public AgentTemplate template() {
+        return template;
+    }
+
+    String address() {
+        Terms known = terms;
+        return Objects.requireNonNullElse(known == null ? null : known.machine().address(), address);
+    }
+
+    public void setTerms(Terms published) {
+        terms = published;
+    }
+
+    public @Nullable Terms terms() {
+        return terms;
+    }
+
+    public @Nullable FlavorfitComputer computer() {
+        return toComputer() instanceof FlavorfitComputer computer ? computer : null;
+    }
+
+    /**
+     * What holds room here: whatever the executors have been given, and blocks that have yet to resume. It is derived
+     * each time, because Jenkins assigns many builds in one pass and tells listeners only later.
+     */
+    public List<Job> tenants() {
+        Map<String, Job> jobs = new LinkedHashMap<>();
+        bookings.stream().map(booking -> booking.job(template.getName())).forEach(job -> jobs.put(job.id(), job));
+        Computer computer = toComputer();
+        for (Executor executor : computer == null ? List.<Executor>of() : computer.getExecutors()) {
+            WorkUnit work = executor.getCurrentWorkUnit();
+            Job job = work == null ? null : jobOf(work.context.item);
+            if (job != null) {
+                jobs.put(job.id(), job);
+            }
+        }
+        return List.copyOf(jobs.values());
+    }
+
+    /** Null for a build that has ended, and for a resumed block, which has its booking. */
+    @Nullable
+    Job jobOf(Queue.Item item) {
+        Claim claim = Claim.find(item);
+        Claim.Placement placement = claim == null ? null : claim.placement();
+        if (claim != null && claim.hasEnded()) {
+            return null;
+        }
+        if (placement != null) {
+            return placement.ask().job();
+        }
+        Terms known = terms;
+        if (known == null || Builds.isResuming(item)) {
+            return null;
+        }
+        String scope = known.sharing().scopeOf(Builds.jobOf(item.task));
+        return new Job(
+                Claim.jobIdOf(item),
+                "",
+                item.getInQueueSince(),
+                known.defaultDemand(),
+                0,
+                scope,
+                List.of(template.getName()));
+    }
+
+    public boolean hasRoomFor(Demand demand) {
+        Terms known = terms;
+        List<Job> tenants = tenants();
+        boolean clash = !tenants.isEmpty()
+                && (demand.exclusive()
+                        || tenants.stream().anyMatch(job -> job.demand().exclusive()));
+        Resources needed = tenants.stream().map(Job::needs).reduce(demand.needs(), Resources::plus);
+        return known != null && !clash && known.machine().capacity().holds(needed);
+    }
+
+    /** A build that names this agent gets the default demand, out of the room that is neither used nor reserved. */
+    public boolean admitsByName(@Nullable Item job) {
+        Terms known = terms;
+        if (known == null) {
+            return false;
+        }
+        String scope = known.machine().scope();
+        return (scope == null || scope.equals(known.sharing().scopeOf(job)))
+                && known.machine().free().holds(known.defaultDemand().needs())
+                && hasRoomFor(known.defaultDemand());
+    }
+
+    List<Builds.BlockId> bookedBlocks() {
+        return bookings.stream().map(Booking::block).toList();
+    }
+
+    void book(Builds.BlockId block, Job job) throws IOException {
+        change(list -> list.add(new Booking(block, job)));
+    }
+
+    void unbook(Builds.BlockId block) throws IOException {
+        change(list -> list.removeIf(booking -> booking.block().equals(block)));
+    }
+
+    private void change(Consumer<List<Booking>> edit) throws IOException {
+        synchronized (this) {
+            List<Booking> edited = new ArrayList<>(bookings);
+            edit.accept(edited);
+            bookings = edited;
+        }
+        // Saving a node that was removed would bring it back at the next start.
+        if (equals(named(getNodeName()))) {
+            save();
+        }
+    }
+
+    @Override
+    public FlavorfitComputer createComputer() {
+        return new FlavorfitComputer(this);
+    }
+
+    /** The controller releases a machine whose node has gone, and keeps trying across restarts. */
+    @Override
+    protected void _terminate(TaskListener listener) {
+        Runtimes.get().wakeAll();
+    }
+
+    /** All of its settings come from its cloud. */
+    @Override
+    public Node reconfigure(StaplerRequest2 request, JSONObject form) {
+        return this;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends SlaveDescriptor {
+        @Override
+        public String getDisplayName() {
+            return "flavorfit agent";
+        }
+
+        @Override
+        public boolean isInstantiable() {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package io.jenkins.plugins.flavorfit.plugin.agent;
+
+import hudson.EnvVars;
+import hudson.Extension;
+import hudson.model.Executor;
+import hudson.model.Queue;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import hudson.model.listeners.RunListener;
+import hudson.model.queue.WorkUnit;
+import hudson.slaves.AbstractCloudComputer;
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Follows builds onto and off one of our agents. */
+@Restricted(NoExternalUse.class)
+public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgent> {
+    private static final Logger LOGGER = Logger.getLogger(FlavorfitComputer.class.getName());
+    /** Far longer than Pipeline itself waits for an agent. */
+    private static final long RESUME_PATIENCE_MILLIS = 30 * Durations.MINUTE;
+
+    private final Map<Executor, Builds.BlockId> blocks = new ConcurrentHashMap<>();
+    private final long createdAt = System.currentTimeMillis();
+    private volatile @Nullable Shell shell;
+    private volatile @Nullable Exception launchFailure;
+
+    FlavorfitComputer(FlavorfitAgent agent) {
+        super(agent);
+    }
+
+    @Nullable
+    Shell shell() {
+        return shell;
+    }
+
+    @Nullable
+    Exception launchFailure() {
+        return launchFailure;
+    }
+
+    void launched(@Nullable Shell opened, @Nullable Exception failure) {
+        shell = opened;
+        launchFailure = failure;
+    }
+
+    @Override
+    public void taskAccepted(Executor executor, Queue.Task task) {
+        super.taskAccepted(executor, task);
+        FlavorfitAgent agent = getNode();
+        WorkUnit work = executor.getCurrentWorkUnit();
+        Builds.BlockId block = Builds.blockId(task);
+        if (agent == null || work == null || block == null) {
+            return;
+        }
+        blocks.put(executor, block);
+        Job job = agent.jobOf(work.context.item);
+        if (job != null) {
+            store(() -> agent.book(block, job));
+            introduce(executor).forEach(line -> Builds.tell(task, line));
+        }
+    }
+
+    /** The lines for the log of the build that an executor starts. */
+    List<String> introduce(Executor executor) {
+        Claim claim = Claim.on(executor);
+        Claim.Placement placement = claim == null ? null : claim.placement();
+        if (placement != null) {
+            return List.of("Needs " + placement.ask().account(), placement.explanation());
+        }
+        Job job = jobOn(executor);
+        return job == null
+                ? List.of()
+                : List.of(
+                        "Needs " + job.demand() + " (the cloud's default), on " + getName() + " as the label names it");
+    }
+
+    private @Nullable Job jobOn(@Nullable Executor executor) {
+        FlavorfitAgent agent = getNode();
+        WorkUnit work = executor == null || !equals(executor.getOwner()) ? null : executor.getCurrentWorkUnit();
+        return agent == null || work == null ? null : agent.jobOf(work.context.item);
+    }
+
+    @Override
+    public void taskCompleted(Executor executor, Queue.Task task, long millis) {
+        super.taskCompleted(executor, task, millis);
+        ended(executor);
+    }
+
+    @Override
+    public void taskCompletedWithProblems(Executor executor, Queue.Task task, long millis, Throwable problems) {
+        super.taskCompletedWithProblems(executor, task, millis, problems);
+        ended(executor);
+    }
+
+    private void ended(Executor executor) {
+        FlavorfitAgent agent = getNode();
+        Builds.BlockId block = blocks.remove(executor);
+        WorkUnit work = executor.getCurrentWorkUnit();
+        if (work != null) {
+            Claim.of(work.context.item).end();
+        }
+        if (agent != null && block != null) {
+            store(() -> agent.unbook(block));
+        }
+        Runtimes.get().wakeAll();
+    }
+
+    /** Frees the room of blocks from before a restart that will never resume. It may load runs. */
+    public void dropDeadBookings() {
+        FlavorfitAgent agent = getNode();
+        if (agent == null) {
+            return;
+        }
+        for (Builds.BlockId block : agent.bookedBlocks()) {
+            if (!blocks.containsValue(block)) {
+                Run<?, ?> run = Run.fromExternalizableId(block.runId());
+                if (run == null
+                        || !run.isLogUpdated()
+                        || System.currentTimeMillis() - createdAt > RESUME_PATIENCE_MILLIS) {
+                    store(() -> agent.unbook(block));
+                }
+            }
+        }
+    }
+
+    private interface Change {
+        void make() throws IOException;
+    }
+
+    private void store(Change change) {
+        try {
+            change.make();
+        } catch (IOException e) {
+            LOGGER.log(Level.WARNING, e, () -> "Could not save agent " + getName());
+        }
+    }
+
+    /** Both kinds of build ask for this on their executor's thread. */
+    @Override
+    public EnvVars buildEnvironment(TaskListener listener) throws IOException, InterruptedException {
+        EnvVars environment = super.buildEnvironment(listener);
+        Job job = jobOn(Executor.currentExecutor());
+        if (job != null) {
+            environment.put("FLAVORFIT_CORES", Integer.toString(job.needs().cores()));
+            environment.put(
+                    "FLAVORFIT_MEMORY_MIB", Long.toString(job.needs().memory().toMib()));
+        }
+        return environment;
+    }
+
+    /** Writes our lines at the top of a freestyle build's log. */
+    @Extension
+    public static final class Introduction extends RunListener<Run<?, ?>> {
+        @Override
+        public void onStarted(Run<?, ?> run, TaskListener listener) {
+            Executor executor = Executor.currentExecutor();
+            if (executor != null
+                    && executor.getNumber() >= 0
+                    && executor.getOwner() instanceof FlavorfitComputer computer) {
+                computer.introduce(executor)
+                        .forEach(line -> listener.getLogger().println(Builds.LOG_PREFIX + line));
+            }
+        }
+    }
+}

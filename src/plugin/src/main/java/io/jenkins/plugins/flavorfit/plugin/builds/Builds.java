@@ -1,0 +1,117 @@
+package io.jenkins.plugins.flavorfit.plugin.builds;
+
+import hudson.AbortException;
+import hudson.model.Item;
+import hudson.model.Queue;
+import hudson.model.Run;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jenkinsci.plugins.workflow.actions.LabelAction;
+import org.jenkinsci.plugins.workflow.flow.FlowExecution;
+import org.jenkinsci.plugins.workflow.graph.FlowNode;
+import org.jenkinsci.plugins.workflow.steps.StepExecution;
+import org.jenkinsci.plugins.workflow.support.steps.ExecutorStepExecution.PlaceholderTask;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Hides how freestyle builds and Pipeline's {@code node} blocks differ. Some of it may block: keep it off the queue's lock. */
+@Restricted(NoExternalUse.class)
+public final class Builds {
+    public static final String LOG_PREFIX = "[flavorfit] ";
+
+    private static final Logger LOGGER = Logger.getLogger(Builds.class.getName());
+    private static final long PIPELINE_TIMEOUT_SECONDS = 30;
+
+    private Builds() {}
+
+    /** A block that had its agent before a restart. Safe under the lock. */
+    public static boolean isResuming(Queue.Item item) {
+        return item.task instanceof PlaceholderTask block && block.isContinued();
+    }
+
+    public static @Nullable Item jobOf(Queue.Task task) {
+        Queue.Task owner = task instanceof Item ? task : task.getOwnerTask();
+        return owner instanceof Item job ? job : null;
+    }
+
+    /** Equal for runs of the same work: the job, and for a block the stages and branches around it. */
+    public static String workName(Queue.Task task) {
+        Item job = jobOf(task);
+        StringJoiner name = new StringJoiner(" » ").add(job == null ? task.getName() : job.getFullName());
+        FlowNode node = flowNode(task);
+        if (node != null) {
+            List<FlowNode> outermostFirst = new ArrayList<>(node.getEnclosingBlocks());
+            Collections.reverse(outermostFirst);
+            outermostFirst.stream()
+                    .map(block -> block.getPersistentAction(LabelAction.class))
+                    .filter(Objects::nonNull)
+                    .forEach(label -> name.add(label.getDisplayName()));
+        }
+        return name.toString();
+    }
+
+    /** The same for a block before and after a restart, or null for anything but a block. */
+    public static @Nullable BlockId blockId(Queue.Task task) {
+        FlowNode node = flowNode(task);
+        Run<?, ?> run = task instanceof PlaceholderTask block ? block.runForDisplay() : null;
+        return node == null || run == null ? null : new BlockId(run.getExternalizableId(), node.getId());
+    }
+
+    /** One {@code node} block of one run. */
+    public record BlockId(String runId, String flowNodeId) {}
+
+    /** Writes to a Pipeline's log. A freestyle build has none until it starts. */
+    public static void tell(Queue.Task task, String line) {
+        FlowNode node = flowNode(task);
+        try {
+            if (node != null) {
+                node.getExecution().getOwner().getListener().getLogger().println(LOG_PREFIX + line);
+            }
+        } catch (IOException e) {
+            LOGGER.log(Level.FINE, "A build's log is closed", e);
+        }
+    }
+
+    /** Fails a waiting block, so that the Pipeline can catch it. Returns false if this is no block, or none that waits. */
+    public static boolean failBlock(Queue.Task task, String message) {
+        FlowNode node = flowNode(task);
+        if (node == null) {
+            return false;
+        }
+        try {
+            FlowExecution flow = node.getExecution();
+            for (StepExecution step :
+                    flow.getCurrentExecutions(false).get(PIPELINE_TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
+                if (node.equals(step.getContext().get(FlowNode.class))) {
+                    step.stop(new AbortException(message));
+                    return true;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (Exception e) {
+            LOGGER.log(Level.WARNING, "Could not fail a block that can never run", e);
+        }
+        return false;
+    }
+
+    private static @Nullable FlowNode flowNode(Queue.Task task) {
+        try {
+            return task instanceof PlaceholderTask block ? block.getNode() : null;
+        } catch (IOException e) {
+            LOGGER.log(Level.FINE, "A block's run cannot be loaded", e);
+            return null;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return null;
+        }
+    }
+}

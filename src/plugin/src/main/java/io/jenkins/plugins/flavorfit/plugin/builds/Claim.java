@@ -1,0 +1,119 @@
+package io.jenkins.plugins.flavorfit.plugin.builds;
+
+import hudson.model.Executor;
+import hudson.model.Queue;
+import hudson.model.queue.WorkUnit;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/**
+ * A queued build that may be ours, from its queueing until it leaves its executor. One cloud at a time plans for it;
+ * that cloud's controller writes here, and queue hooks read.
+ */
+@Restricted(NoExternalUse.class)
+public final class Claim {
+    /** Queue ids start again after a crash, while jobs from before it still hold room. */
+    private static final String ID_PREFIX = UUID.randomUUID().toString().substring(0, 8) + "-";
+
+    private static final int MAX_LOG_LINES = 20;
+    private static final Map<Long, Claim> CLAIMS = new ConcurrentHashMap<>();
+
+    /** Room on an agent, and how it was chosen. */
+    public record Placement(String cloudName, String agentName, Ask ask, String explanation) {}
+
+    private final Queue.Item item;
+    private final Route route;
+    private final Set<String> told = new HashSet<>();
+    private volatile String status = "flavorfit is planning where it will run";
+    private volatile @Nullable Placement placement;
+    private volatile boolean reserved;
+    private volatile boolean ended;
+
+    private Claim(Queue.Item item) {
+        this.item = item;
+        route = new Route(this);
+    }
+
+    public static Claim of(Queue.Item item) {
+        return CLAIMS.computeIfAbsent(item.getId(), id -> new Claim(item));
+    }
+
+    public static @Nullable Claim find(Queue.Item item) {
+        return CLAIMS.get(item.getId());
+    }
+
+    /** The claim of what an executor runs. */
+    public static @Nullable Claim on(@Nullable Executor executor) {
+        WorkUnit work = executor == null ? null : executor.getCurrentWorkUnit();
+        return work == null ? null : find(work.context.item);
+    }
+
+    public static void keepOnly(Set<Long> queueIds) {
+        CLAIMS.keySet().retainAll(queueIds);
+    }
+
+    public static String jobIdOf(Queue.Item item) {
+        return ID_PREFIX + item.getId();
+    }
+
+    public String jobId() {
+        return jobIdOf(item);
+    }
+
+    /** As it was when first seen. */
+    public Queue.Item item() {
+        return item;
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    /** What the queue shows. */
+    public String status() {
+        return status;
+    }
+
+    public void setStatus(String text) {
+        status = text;
+    }
+
+    /** Whether the build's log has yet to say this. A long wait must not fill the log. */
+    public synchronized boolean isNews(String line) {
+        return told.size() < MAX_LOG_LINES && told.add(line);
+    }
+
+    public void place(Placement chosen) {
+        placement = chosen;
+        reserved = true;
+    }
+
+    /** The placement is kept, since Jenkins may have acted on it just before. */
+    public void revoke() {
+        reserved = false;
+    }
+
+    /** The latest placement, even if it was revoked. */
+    public @Nullable Placement placement() {
+        return placement;
+    }
+
+    /** Where it may start now. */
+    public @Nullable Placement reservation() {
+        return reserved ? placement : null;
+    }
+
+    public void end() {
+        ended = true;
+    }
+
+    public boolean hasEnded() {
+        return ended;
+    }
+}

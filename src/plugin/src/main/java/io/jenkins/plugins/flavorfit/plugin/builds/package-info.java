@@ -1,0 +1,7 @@
+/** What we keep for each queued build, and how we speak to builds. */
+@Internal
+@NullMarked
+package io.jenkins.plugins.flavorfit.plugin.builds;
+
+import io.jenkins.plugins.flavorfit.engine.Internal;
+import org.jspecify.annotations.NullMarked;

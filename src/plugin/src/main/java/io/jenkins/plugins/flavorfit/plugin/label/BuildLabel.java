@@ -1,0 +1,144 @@
+package io.jenkins.plugins.flavorfit.plugin.label;
+
+import hudson.model.Label;
+import hudson.model.labels.LabelAtom;
+import hudson.model.labels.LabelExpression;
+import hudson.slaves.Cloud;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.fit.Requirement;
+import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/**
+ * A label, split into its requirements and the rest.
+ *
+ * @param text as the user wrote it
+ * @param plain the expression without its requirements; empty if nothing else is asked
+ * @param terms the requirements, unread
+ * @param error what is wrong with it, and what to write
+ */
+@Restricted(NoExternalUse.class)
+public record BuildLabel(String text, String plain, List<String> terms, @Nullable String error) {
+    /** Only our agents carry it. It takes the place of the requirements, which keeps other agents and clouds out. */
+    public static final String OUR_ATOM = "flavorfit";
+
+    private static final String EXAMPLE = "linux && cores=4 && mem=14GB";
+    private static final Pattern NAMED_VALUE = Pattern.compile("([A-Za-z]+)\\s*[=:<>]");
+    private static final Pattern BLANK_OR_OPERATOR = Pattern.compile("[\\s&|!()<>]");
+
+    public static BuildLabel parse(String text) {
+        return of(Jenkins.get().getLabel(text));
+    }
+
+    public static BuildLabel of(@Nullable Label label) {
+        if (label == null) {
+            return new BuildLabel("", "", List.of(), null);
+        }
+        // Jenkins quotes an expression that it could not parse, and atoms with some characters.
+        String text = label instanceof LabelAtom ? label.getName() : label.getExpression();
+        if (label.listAtoms().stream().noneMatch(atom -> isRequirement(atom) && !isCarriedElsewhere(atom))) {
+            return new BuildLabel(text, label.getExpression(), List.of(), null);
+        }
+        List<String> terms = new ArrayList<>();
+        List<String> rest = new ArrayList<>();
+        for (Label part : conjuncts(label)) {
+            if (part instanceof LabelAtom atom && isRequirement(atom)) {
+                terms.add(atom.getName());
+            } else if (part.listAtoms().stream().anyMatch(atom -> isRequirement(atom) && !isCarriedElsewhere(atom))) {
+                return malformed(
+                        text,
+                        "requirements may be joined only by &&, not stand under || or !; write it like (linux || bsd) && cores=4");
+            } else {
+                rest.add(part.getExpression());
+            }
+        }
+        if (terms.stream().anyMatch(BLANK_OR_OPERATOR.asPredicate())) {
+            return malformed(
+                    text,
+                    "it is not a valid label; join requirements with && and write each with = and no blanks, like "
+                            + EXAMPLE);
+        }
+        try {
+            Requirements.of(terms);
+        } catch (BadInputException e) {
+            return malformed(text, e.getMessage());
+        }
+        return new BuildLabel(text, String.join(" && ", rest), terms, null);
+    }
+
+    private static BuildLabel malformed(String text, String error) {
+        return new BuildLabel(text, "", List.of(), error);
+    }
+
+    private static List<Label> conjuncts(Label label) {
+        if (label instanceof LabelExpression.And and) {
+            return Stream.concat(conjuncts(and.lhs).stream(), conjuncts(and.rhs).stream())
+                    .toList();
+        }
+        if (label instanceof LabelExpression.Paren paren
+                && conjuncts(paren.base).stream().allMatch(LabelAtom.class::isInstance)) {
+            return conjuncts(paren.base);
+        }
+        return List.of(label);
+    }
+
+    /** Also true of a whole expression that Jenkins could not parse, if there is a requirement in it. */
+    private static boolean isRequirement(LabelAtom atom) {
+        String name = atom.getName();
+        Matcher named = NAMED_VALUE.matcher(name);
+        boolean found = BLANK_OR_OPERATOR.matcher(name).find()
+                ? named.results()
+                        .anyMatch(match -> Requirement.meantBy(match.group(1)).isPresent())
+                : name.equalsIgnoreCase(Requirement.EXCLUSIVE.key())
+                        || (named.lookingAt()
+                                && Requirement.meantBy(named.group(1)).isPresent());
+        return found
+                && FlavorfitCloud.configured().stream()
+                        .flatMap(cloud -> cloud.getTemplates().stream())
+                        .noneMatch(template -> Label.parse(template.getLabels()).contains(atom));
+    }
+
+    /** An installation may have used {@code exclusive} or {@code arch=arm64} as a plain label all along. */
+    private static boolean isCarriedElsewhere(LabelAtom atom) {
+        Cloud.CloudState state = new Cloud.CloudState(atom, 0);
+        return !atom.getNodes().isEmpty()
+                || Jenkins.get().clouds.stream()
+                        .anyMatch(cloud -> !(cloud instanceof FlavorfitCloud) && cloud.canProvision(state));
+    }
+
+    /** Whether it has requirements, well formed or not, so that no other agent can serve it. */
+    public boolean isOurs() {
+        return error != null || !terms.isEmpty();
+    }
+
+    public boolean isUnlabelled() {
+        return text.isEmpty();
+    }
+
+    public Requirements requirements() {
+        return Requirements.of(terms);
+    }
+
+    /** What Jenkins is to match agents against. */
+    public String swapped() {
+        return plain.isEmpty() ? OUR_ATOM : plain + " && " + OUR_ATOM;
+    }
+
+    public boolean matches(String templateLabels) {
+        return error == null
+                && (plain.isEmpty() || Jenkins.get().getLabel(plain).matches(Label.parse(agentLabels(templateLabels))));
+    }
+
+    public static String agentLabels(String templateLabels) {
+        return (templateLabels + " " + OUR_ATOM).strip();
+    }
+}

@@ -1,0 +1,66 @@
+package io.jenkins.plugins.flavorfit.plugin.label;
+
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Action;
+import hudson.model.InvisibleAction;
+import hudson.model.Label;
+import hudson.model.Queue;
+import hudson.model.labels.LabelAssignmentAction;
+import hudson.model.queue.SubTask;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import java.util.List;
+import java.util.Objects;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Takes the requirements out of a queued build's label. It is stored with the queue and with freestyle builds. */
+@Restricted(NoExternalUse.class)
+public final class LabelSwap extends InvisibleAction implements LabelAssignmentAction {
+    private final String written;
+    private final String swapped;
+
+    private LabelSwap(BuildLabel label) {
+        written = label.text();
+        swapped = label.swapped();
+    }
+
+    /** With no flavorfit cloud left, the build has its own label back. */
+    public static @Nullable LabelSwap of(Queue.Item item) {
+        LabelSwap swap = item.getAction(LabelSwap.class);
+        return swap == null || FlavorfitCloud.configured().isEmpty() ? null : swap;
+    }
+
+    public BuildLabel written() {
+        return BuildLabel.parse(written);
+    }
+
+    @Override
+    public @Nullable Label getAssignedLabel(SubTask task) {
+        return FlavorfitCloud.configured().isEmpty() ? null : Jenkins.get().getLabel(swapped);
+    }
+
+    /** Adds the swap as builds are queued. */
+    @Extension
+    public static final class OnQueueing extends Queue.QueueDecisionHandler {
+        @Override
+        public boolean shouldSchedule(Queue.Task task, List<Action> actions) {
+            if (task instanceof Queue.FlyweightTask
+                    || FlavorfitCloud.configured().isEmpty()) {
+                return true;
+            }
+            actions.removeIf(LabelSwap.class::isInstance);
+            BuildLabel label = BuildLabel.of(Util.filter(actions, LabelAssignmentAction.class).stream()
+                    .map(action -> action.getAssignedLabel(task))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseGet(task::getAssignedLabel));
+            if (label.isOurs()) {
+                actions.add(0, new LabelSwap(label));
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.jenkins.plugins.flavorfit.plugin.queue;
+
+import hudson.Extension;
+import hudson.model.Queue;
+import hudson.model.queue.QueueListener;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Wakes the controllers, which then read the queue for themselves. */
+@Extension
+@Restricted(NoExternalUse.class)
+public final class WakeOnQueueChange extends QueueListener {
+    @Override
+    public void onEnterBlocked(Queue.BlockedItem item) {
+        Runtimes.get().wakeAll();
+    }
+
+    @Override
+    public void onEnterBuildable(Queue.BuildableItem item) {
+        Runtimes.get().wakeAll();
+    }
+
+    @Override
+    public void onLeft(Queue.LeftItem item) {
+        Runtimes.get().wakeAll();
+    }
+}

@@ -1,0 +1,7 @@
+/** The hooks in Jenkins' queue. They run under its lock, so they never block and do no I/O. */
+@Internal
+@NullMarked
+package io.jenkins.plugins.flavorfit.plugin.queue;
+
+import io.jenkins.plugins.flavorfit.engine.Internal;
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import hudson.node_monitors.MonitorOfflineCause;
+import hudson.slaves.OfflineCause;
+import io.jenkins.plugins.flavorfit.AgentTemplate;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.agent.AgentRemover;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitComputer;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one runtime's nodes and its controller's machines in step, both ways. */
+final class AgentKeeper {
+    private static final Logger LOGGER = Logger.getLogger(AgentKeeper.class.getName());
+    /** How long builds keep an agent whose machine the cloud does not list and we have no record of. */
+    private static final long STRAY_PATIENCE_MILLIS = 5 * Durations.MINUTE;
+
+    private final String runtimeKey;
+    private final long startedAt = System.currentTimeMillis();
+    private @Nullable FlavorfitCloud followed;
+
+    AgentKeeper(String runtimeKey) {
+        this.runtimeKey = runtimeKey;
+    }
+
+    /** Tells the controller what has happened to its agents. */
+    void report(Controller controller, FlavorfitCloud cloud) {
+        if (!cloud.equals(followed)) {
+            followed = cloud;
+            ours().forEach(agent -> follow(agent, cloud));
+        }
+        for (Machine machine : controller.machines()) {
+            FlavorfitAgent agent = FlavorfitAgent.named(machine.id());
+            FlavorfitComputer computer = agent == null ? null : agent.computer();
+            if (computer != null) {
+                computer.dropDeadBookings();
+                reportAbsence(controller, computer);
+            } else if (agent == null && machine.readyAt() != Durations.NEVER) {
+                controller.keep(machine.id(), false);
+                controller.drain(machine.id(), new Reason.Stated("its node was removed"));
+            }
+        }
+    }
+
+    private static void reportAbsence(Controller controller, FlavorfitComputer computer) {
+        String id = computer.getName();
+        OfflineCause cause = computer.getOfflineCause();
+        boolean byPerson = cause instanceof OfflineCause.UserCause || cause instanceof OfflineCause.ByCLI;
+        boolean byMonitor = cause instanceof MonitorOfflineCause;
+        controller.keep(id, byPerson || (computer.isTemporarilyOffline() && !byMonitor));
+        if (byMonitor) {
+            controller.drain(id, new Reason.Stated("Jenkins took it offline: " + cause));
+        }
+        if (computer.getChannel() == null) {
+            controller.agentLost(id);
+        }
+    }
+
+    private static void follow(FlavorfitAgent agent, FlavorfitCloud cloud) {
+        AgentTemplate template = cloud.template(agent.template().getName());
+        try {
+            if (template != null) {
+                agent.follow(template, cloud);
+                Jenkins.get().updateNode(agent);
+            }
+        } catch (IOException e) {
+            LOGGER.log(Level.WARNING, e, () -> "Could not update agent " + agent.getNodeName());
+        }
+    }
+
+    /** Gives each agent what the queue's hooks need, and removes agents that have no machine. */
+    void publish(Controller controller, FlavorfitCloud cloud) {
+        Map<String, Machine> machines = new HashMap<>();
+        controller.machines().forEach(machine -> machines.put(machine.id(), machine));
+        Demand defaultDemand = cloud.demandByDefault();
+        boolean patient = System.currentTimeMillis() - startedAt < STRAY_PATIENCE_MILLIS;
+        for (FlavorfitAgent agent : ours()) {
+            Machine machine = machines.get(agent.getNodeName());
+            if (machine != null && machine.phase() != Machine.Phase.RELEASING) {
+                agent.setTerms(new FlavorfitAgent.Terms(machine, defaultDemand, cloud.getSharing()));
+            } else if (machine != null
+                    || (controller.knowsAllMachines()
+                            && !(patient && !agent.tenants().isEmpty()))) {
+                AgentRemover.remove(agent, "its machine is gone");
+            }
+        }
+    }
+
+    private List<FlavorfitAgent> ours() {
+        return FlavorfitAgent.all().stream()
+                .filter(agent -> agent.runtimeKey().equals(runtimeKey))
+                .toList();
+    }
+}

@@ -1,0 +1,91 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
+import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.logging.Logger;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** All that is live of one cloud. It outlasts the cloud's settings, which Jenkins replaces whenever they are saved. */
+@Restricted(NoExternalUse.class)
+public final class CloudRuntime {
+    private static final Logger LOGGER = Logger.getLogger(CloudRuntime.class.getName());
+
+    private final Home home;
+    private final ControllerLoop loop;
+    private final JenkinsHost host;
+
+    private CloudRuntime(Home home, FlavorfitCloud cloud) {
+        this.home = home;
+        host = new JenkinsHost(home, cloud);
+        loop = new ControllerLoop(
+                Home.shortName(cloud), cloud.settings(), new FitPlanner(), provider(cloud), host, home.state());
+    }
+
+    static CloudRuntime start(Home home, FlavorfitCloud cloud, boolean retiring) throws IOException {
+        CloudRuntime runtime = new CloudRuntime(home, cloud);
+        try {
+            home.state().load().ifPresent(saved -> runtime.loop.post(controller -> controller.restore(saved)));
+        } catch (BadInputException e) {
+            Path aside = home.state().setAside();
+            LOGGER.warning(() -> e.getMessage() + ". It is kept as " + aside
+                    + "; the cloud's machines are found by their tags, and drained.");
+        }
+        if (retiring) {
+            runtime.retire();
+        }
+        runtime.loop.start();
+        return runtime;
+    }
+
+    private Provider provider(FlavorfitCloud cloud) {
+        return new FreshProvider(() -> cloud.recipe("flavorfit-" + home.key(), home.folder()));
+    }
+
+    Home home() {
+        return home;
+    }
+
+    boolean serves(FlavorfitCloud cloud) {
+        return host.serves(cloud);
+    }
+
+    void serve(FlavorfitCloud cloud) {
+        loop.configure(cloud.settings(), provider(cloud));
+        host.serve(cloud);
+        wake();
+    }
+
+    void retire() {
+        host.retire();
+        wake();
+    }
+
+    /** As of the controller's latest step. */
+    public boolean hasNoMachines() { return host.hasNoMachines(); }
+
+    boolean hasRetired() {
+        return host.hasRetired();
+    }
+
+    void wake() {
+        loop.wake();
+    }
+
+    /** Asks the controller, on its own thread. */
+    public <T> CompletableFuture<T> ask(Function<Controller, T> question) {
+        return loop.ask(question);
+    }
+
+    void close() {
+        loop.close();
+    }
+}

@@ -1,0 +1,67 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A provider that is made when first needed, off Jenkins' threads, and again when its credentials have changed. */
+final class FreshProvider implements Provider {
+    private static final long RECHECK_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Supplier<ProviderRecipe> recipes;
+    private @Nullable ProviderRecipe recipe;
+    private @Nullable Provider provider;
+    private long checkedAt;
+
+    FreshProvider(Supplier<ProviderRecipe> recipes) {
+        this.recipes = recipes;
+    }
+
+    private synchronized Provider current() {
+        if (provider == null || System.nanoTime() - checkedAt > RECHECK_NANOS) {
+            ProviderRecipe latest = recipes.get();
+            if (provider == null || !latest.equals(recipe)) {
+                Provider made = latest.create();
+                close();
+                provider = made;
+                recipe = latest;
+            }
+            checkedAt = System.nanoTime();
+        }
+        return provider;
+    }
+
+    @Override
+    public List<Flavor> flavors(String template) throws CloudException {
+        return current().flavors(template);
+    }
+
+    @Override
+    public Instance launch(LaunchRequest request) throws CloudException {
+        return current().launch(request);
+    }
+
+    @Override
+    public List<Instance> list() throws CloudException {
+        return current().list();
+    }
+
+    @Override
+    public Removal release(String machineId, @Nullable String providerId) throws CloudException {
+        return current().release(machineId, providerId);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (provider != null) {
+            provider.close();
+        }
+    }
+}

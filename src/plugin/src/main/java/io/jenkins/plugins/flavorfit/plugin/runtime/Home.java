@@ -1,0 +1,106 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import hudson.Util;
+import hudson.XmlFile;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.clouds.state.HostKeyFolder;
+import io.jenkins.plugins.flavorfit.clouds.state.StateFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import jenkins.model.Jenkins;
+import jenkins.model.JenkinsLocationConfiguration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** The folder of one runtime in Jenkins' home. Its name, the key, is also the owner's tag on that runtime's machines. */
+@Restricted(NoExternalUse.class)
+public record Home(String key, Path folder) {
+    private static final int KEY_HASH_LENGTH = 16;
+    private static final int NAME_LENGTH = 30;
+
+    /** The cloud as last configured, so that its machines are released even if it is deleted before a restart. */
+    static final class Owner {
+        private static final int VERSION = 1;
+
+        private final int version;
+        final String controller;
+        final FlavorfitCloud cloud;
+
+        Owner(String controller, FlavorfitCloud cloud) {
+            version = VERSION;
+            this.controller = controller;
+            this.cloud = cloud;
+        }
+    }
+
+    public static Home of(String key) {
+        return new Home(key, root().resolve(key));
+    }
+
+    /** Another controller, cloud name or account gives another key, so that none touches another's machines. */
+    static Home of(FlavorfitCloud cloud) {
+        String identity = String.join("\n", thisController(), cloud.name, cloud.account());
+        return of(shortName(cloud) + "-" + Util.getDigestOf(identity).substring(0, KEY_HASH_LENGTH));
+    }
+
+    /** The URL survives a home that is built anew, and tells a staging copy from its original. */
+    static String thisController() {
+        return Objects.requireNonNullElse(
+                JenkinsLocationConfiguration.get().getUrl(), Jenkins.get().getLegacyInstanceId());
+    }
+
+    /** The cloud's name, in the characters that a host name allows. */
+    static String shortName(FlavorfitCloud cloud) {
+        String name = cloud.name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        name = name.substring(0, Math.min(name.length(), NAME_LENGTH)).replaceAll("^-|-$", "");
+        return name.isEmpty() ? "flavorfit" : name;
+    }
+
+    static List<Home> stored() throws IOException {
+        if (Files.notExists(root())) {
+            return List.of();
+        }
+        try (Stream<Path> folders = Files.list(root())) {
+            return folders.map(folder -> of(String.valueOf(folder.getFileName())))
+                    .filter(home -> home.ownerFile().exists())
+                    .toList();
+        }
+    }
+
+    private static Path root() {
+        return Jenkins.get().getRootDir().toPath().resolve("flavorfit");
+    }
+
+    public HostKeyFolder hostKeys() {
+        return new HostKeyFolder(folder.resolve("host-keys"));
+    }
+
+    StateFile state() {
+        return new StateFile(folder.resolve("state.json"));
+    }
+
+    void saveOwner(FlavorfitCloud cloud) throws IOException {
+        ownerFile().write(new Owner(thisController(), cloud));
+    }
+
+    Owner loadOwner() throws IOException {
+        if (ownerFile().read() instanceof Owner owner && owner.version == Owner.VERSION) {
+            return owner;
+        }
+        throw new IOException(ownerFile() + " is from a later release");
+    }
+
+    /** Nothing is left in the cloud. What was learned stays, for the day that the cloud is configured again. */
+    void disown() throws IOException {
+        ownerFile().delete();
+    }
+
+    private XmlFile ownerFile() {
+        return new XmlFile(Jenkins.XSTREAM2, folder.resolve("owner.xml").toFile());
+    }
+}

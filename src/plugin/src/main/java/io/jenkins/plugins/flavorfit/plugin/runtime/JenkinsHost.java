@@ -1,0 +1,163 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import hudson.security.ACL;
+import hudson.security.ACLContext;
+import hudson.slaves.Cloud;
+import hudson.slaves.CloudProvisioningListener;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.control.Trouble;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.live.LiveHost;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.plugin.agent.AgentConnector;
+import io.jenkins.plugins.flavorfit.plugin.agent.AgentRemover;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
+import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+
+/** Jenkins as one controller sees it. It translates, and decides nothing. */
+final class JenkinsHost implements LiveHost {
+    private static final Logger LOGGER = Logger.getLogger(JenkinsHost.class.getName());
+
+    private final Home home;
+    private final WaitingBuilds builds = new WaitingBuilds();
+    private final AgentKeeper agents;
+    private volatile FlavorfitCloud cloud;
+    private volatile boolean retiring;
+    private volatile boolean retired;
+    private volatile boolean noMachines;
+
+    JenkinsHost(Home home, FlavorfitCloud cloud) {
+        this.home = home;
+        this.cloud = cloud;
+        agents = new AgentKeeper(home.key());
+    }
+
+    boolean serves(FlavorfitCloud configured) {
+        return !retiring && cloud.equals(configured);
+    }
+
+    void serve(FlavorfitCloud changed) {
+        cloud = changed;
+        retiring = false;
+    }
+
+    void retire() {
+        retiring = true;
+    }
+
+    boolean hasNoMachines() { return noMachines; }
+
+    boolean hasRetired() {
+        return retiring && retired;
+    }
+
+    @Override
+    public void beforeStep(Controller controller) {
+        try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
+            FlavorfitCloud current = cloud;
+            agents.report(controller, current);
+            QueueReading reading = QueueReading.take(home.key());
+            List<Job> jobs = builds.select(reading.waiting(), retiring ? null : current);
+            controller.observe(jobs, reading.running());
+            controller.setRetiring(retiring);
+            controller.pause(jobs.isEmpty() && !Jenkins.get().isQuietingDown() ? null : launchVeto(current));
+        }
+    }
+
+    private static @Nullable Reason launchVeto(FlavorfitCloud cloud) {
+        if (Jenkins.get().isQuietingDown()) {
+            return new Reason.Stated("Jenkins is preparing for shutdown");
+        }
+        Cloud.CloudState state = new Cloud.CloudState(Jenkins.get().getLabel(BuildLabel.OUR_ATOM), 0);
+        return CloudProvisioningListener.all().stream()
+                .map(listener -> listener.canProvision(cloud, state, 1))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(veto -> new Reason.Stated("another plugin forbids launches: " + veto.getShortDescription()))
+                .orElse(null);
+    }
+
+    @Override
+    public void afterStep(Controller controller) {
+        try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
+            agents.publish(controller, cloud);
+            builds.publish(controller);
+            noMachines = controller.machines().isEmpty();
+            retired = retiring && controller.isEmpty();
+        }
+    }
+
+    @Override
+    public Measurement connect(Machine machine) throws CloudException, InterruptedException {
+        try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
+            return AgentConnector.connect(home.key(), cloud, machine);
+        }
+    }
+
+    @Override
+    public void place(Job job, Machine machine, Reason reason) {
+        builds.place(job, machine, reason);
+    }
+
+    @Override
+    public void waiting(Waiting waiting) {
+        builds.waiting(waiting);
+    }
+
+    @Override
+    public void refuse(Job job, Reason reason) {
+        builds.refuse(job, reason);
+    }
+
+    @Override
+    public void launching(Machine machine, Reason reason) {
+        builds.launching(machine, reason);
+        LOGGER.info(() -> "Launching " + machine.id() + ": " + reason.text());
+    }
+
+    @Override
+    public boolean confirmRelease(Machine machine) {
+        return AgentRemover.closeIfIdle(machine.id());
+    }
+
+    @Override
+    public void releasing(Machine machine, Reason reason) {
+        LOGGER.info(() -> "Releasing " + machine.id() + ": " + reason.text());
+        FlavorfitAgent agent = FlavorfitAgent.named(machine.id());
+        if (agent != null) {
+            AgentRemover.remove(agent, reason.text());
+        }
+    }
+
+    @Override
+    public void gone(Machine machine) {
+        builds.gone(machine);
+        try {
+            home.hostKeys().forget(machine.id());
+        } catch (IOException e) {
+            LOGGER.log(Level.WARNING, e, () -> "Could not delete the host key of " + machine.id());
+        }
+    }
+
+    @Override
+    public void trouble(Trouble trouble) {
+        LOGGER.warning(() -> "Cloud " + cloud.name + " " + trouble.text());
+    }
+
+    @Override
+    public void bug(Throwable thrown) {
+        LOGGER.log(Level.SEVERE, thrown, () -> "Unexpected failure in cloud " + cloud.name);
+    }
+}

@@ -1,0 +1,170 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import hudson.Extension;
+import hudson.ExtensionList;
+import hudson.XmlFile;
+import hudson.init.InitMilestone;
+import hudson.init.Initializer;
+import hudson.init.Terminator;
+import hudson.model.PeriodicWork;
+import hudson.model.Queue;
+import hudson.model.Saveable;
+import hudson.model.listeners.SaveableListener;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Keeps one runtime for each configured cloud, and for each former one that still has machines. */
+@Extension
+@Restricted(NoExternalUse.class)
+public final class Runtimes extends PeriodicWork {
+    private static final Logger LOGGER = Logger.getLogger(Runtimes.class.getName());
+
+    private final Map<String, CloudRuntime> runtimes = new ConcurrentHashMap<>();
+    private volatile List<FlavorfitCloud> serving = List.of();
+    private boolean started;
+
+    public static Runtimes get() {
+        return ExtensionList.lookupSingleton(Runtimes.class);
+    }
+
+    /** Safe under the queue's lock. */
+    public void wakeAll() {
+        runtimes.values().forEach(CloudRuntime::wake);
+    }
+
+    /** The configured clouds that have a runtime, in their order. */
+    public List<FlavorfitCloud> serving() {
+        return serving;
+    }
+
+    public @Nullable CloudRuntime of(FlavorfitCloud cloud) {
+        return runtimes.values().stream()
+                .filter(runtime -> runtime.serves(cloud))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** JCasC has been applied by now, and nodes and jobs are loaded. */
+    @Initializer(after = InitMilestone.JOB_CONFIG_ADAPTED)
+    public static void start() throws IOException {
+        get().resume();
+    }
+
+    private synchronized void resume() throws IOException {
+        started = true;
+        followConfiguration();
+        for (Home home : Home.stored()) {
+            try {
+                if (!runtimes.containsKey(home.key())) {
+                    resumeFormer(home);
+                }
+            } catch (IOException | BadInputException e) {
+                LOGGER.log(Level.WARNING, e, () -> "Machines recorded in " + home.folder() + " cannot be released");
+            }
+        }
+    }
+
+    private void resumeFormer(Home home) throws IOException {
+        Home.Owner owner = home.loadOwner();
+        if (owner.controller.equals(Home.thisController())) {
+            runtimes.put(home.key(), CloudRuntime.start(home, owner.cloud, true));
+        } else {
+            LOGGER.warning(() ->
+                    "The machines of cloud " + owner.cloud.name + " in " + home.folder() + " belong to the Jenkins at "
+                            + owner.controller + ", of which this may be a copy. They are neither used nor deleted.");
+        }
+    }
+
+    synchronized void followConfiguration() {
+        if (!started) {
+            return;
+        }
+        Map<String, FlavorfitCloud> wanted = new LinkedHashMap<>();
+        FlavorfitCloud.configured()
+                .forEach(cloud -> wanted.putIfAbsent(Home.of(cloud).key(), cloud));
+        wanted.forEach(this::serve);
+        runtimes.forEach((key, runtime) -> {
+            if (!wanted.containsKey(key)) {
+                runtime.retire();
+            }
+        });
+        List<FlavorfitCloud> now =
+                wanted.values().stream().filter(cloud -> of(cloud) != null).toList();
+        if (!now.equals(serving)) {
+            serving = now;
+            wakeAll();
+            Queue.getInstance().scheduleMaintenance();
+        }
+    }
+
+    private void serve(String key, FlavorfitCloud cloud) {
+        try {
+            CloudRuntime runtime = runtimes.get(key);
+            if (runtime == null || !runtime.serves(cloud)) {
+                cloud.demandByDefault();
+                Home.of(key).saveOwner(cloud);
+                if (runtime == null) {
+                    runtimes.put(key, CloudRuntime.start(Home.of(key), cloud, false));
+                } else {
+                    runtime.serve(cloud);
+                }
+            }
+        } catch (IOException | BadInputException e) {
+            LOGGER.warning(() -> "Cloud " + cloud.name + " cannot be used: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public long getRecurrencePeriod() {
+        return 10 * Durations.SECOND;
+    }
+
+    @Override
+    protected synchronized void doRun() throws IOException {
+        followConfiguration();
+        for (CloudRuntime runtime : List.copyOf(runtimes.values())) {
+            if (runtime.hasRetired()) {
+                runtimes.remove(runtime.home().key());
+                runtime.close();
+                runtime.home().disown();
+            }
+        }
+    }
+
+    @Terminator
+    public static void stop() {
+        get().closeAll();
+    }
+
+    private synchronized void closeAll() {
+        started = false;
+        runtimes.values().forEach(CloudRuntime::close);
+        runtimes.clear();
+        Claim.keepOnly(Set.of());
+    }
+
+    /** Clouds are stored in Jenkins' own configuration. */
+    @Extension
+    public static final class OnSave extends SaveableListener {
+        @Override
+        public void onChange(Saveable saved, XmlFile file) {
+            if (saved instanceof Jenkins) {
+                get().followConfiguration();
+            }
+        }
+    }
+}

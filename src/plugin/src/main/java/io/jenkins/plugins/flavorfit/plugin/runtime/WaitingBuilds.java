@@ -1,0 +1,127 @@
+package io.jenkins.plugins.flavorfit.plugin.runtime;
+
+import hudson.model.Queue;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
+import io.jenkins.plugins.flavorfit.plugin.builds.Refusals;
+import io.jenkins.plugins.flavorfit.plugin.builds.Route;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The queued builds that one cloud plans for: it hands them to the controller, and tells them what was decided. */
+final class WaitingBuilds {
+    private record Entry(Claim claim, Route.Stop stop) {}
+
+    private final Map<String, Reason> launchReasons = new HashMap<>();
+    /** The machine that each job waited for. */
+    private final Map<String, String> awaited = new HashMap<>();
+
+    private final List<Runnable> placements = new ArrayList<>();
+    private Map<String, Entry> entries = Map.of();
+
+    /** The jobs of those builds whose turn it is with this cloud, if it is still configured. */
+    List<Job> select(List<Queue.Item> items, @Nullable FlavorfitCloud cloud) {
+        List<FlavorfitCloud> clouds = Runtimes.get().serving();
+        Map<String, Entry> selected = new LinkedHashMap<>();
+        for (Queue.Item item : clouds.isEmpty() ? List.<Queue.Item>of() : items) {
+            Claim claim = Claim.of(item);
+            Route.Stop stop = claim.route().current(clouds);
+            String deadEnd = claim.route().deadEnd();
+            if (deadEnd != null) {
+                Refusals.refuse(claim, deadEnd);
+            } else if (stop != null && cloud != null && stop.cloud().name.equals(cloud.name)) {
+                selected.put(claim.jobId(), new Entry(claim, stop));
+            }
+        }
+        entries.forEach((id, entry) -> {
+            if (!selected.containsKey(id)) {
+                revokeOurs(entry);
+            }
+        });
+        entries = selected;
+        awaited.keySet().retainAll(selected.keySet());
+        return selected.values().stream().map(entry -> entry.stop().ask().job()).toList();
+    }
+
+    /** The build may have moved to another cloud, and have room there by now. */
+    private void revokeOurs(Entry entry) {
+        Claim.Placement reservation = entry.claim().reservation();
+        if (reservation != null && reservation.cloudName().equals(entry.stop().cloud().name)) {
+            entry.claim().revoke();
+        }
+    }
+
+    void launching(Machine machine, Reason reason) {
+        launchReasons.put(machine.id(), reason);
+    }
+
+    void gone(Machine machine) {
+        launchReasons.remove(machine.id());
+    }
+
+    void place(Job job, Machine machine, Reason reason) {
+        Entry entry = Objects.requireNonNull(entries.get(job.id()));
+        Reason launched = machine.id().equals(awaited.get(job.id())) ? launchReasons.get(machine.id()) : null;
+        String explanation = "Runs on " + machine.id() + ", flavor "
+                + machine.offer().flavor().name() + ": " + reason.text()
+                + (launched == null ? "" : ". It was launched because " + launched.text());
+        Claim.Placement placement = new Claim.Placement(
+                entry.stop().cloud().name, machine.id(), entry.stop().ask(), explanation);
+        placements.add(() -> entry.claim().place(placement));
+    }
+
+    void waiting(Waiting waiting) {
+        Entry entry = entries.get(waiting.job().id());
+        Reason reason = waiting.reason();
+        if (entry == null || reason == null) {
+            return;
+        }
+        if (waiting.machineId() != null) {
+            awaited.put(waiting.job().id(), waiting.machineId());
+        }
+        String status = "Waiting for " + waiting.job().demand() + " in cloud "
+                + entry.stop().cloud().name + ": " + reason.text();
+        entry.claim().setStatus(status);
+        if (entry.claim().isNews(status)) {
+            Builds.tell(entry.claim().item().task, status);
+        }
+    }
+
+    void refuse(Job job, Reason reason) {
+        Entry entry = Objects.requireNonNull(entries.get(job.id()));
+        entry.claim().route().refusedBy(entry.stop().cloud().name, reason.text());
+        Runtimes.get().wakeAll();
+    }
+
+    /** Reservations that the controller took back go before new ones appear, so the two never hold the same room. */
+    void publish(Controller controller) {
+        long now = System.currentTimeMillis();
+        for (Waiting waiting : controller.waiting()) {
+            Entry entry = entries.get(waiting.job().id());
+            if (entry != null) {
+                revokeOurs(entry);
+                boolean stuck =
+                        waiting.reason() != null && waiting.machineId() == null && controller.hasHeardFromCloud();
+                if (stuck && entry.claim().route().moveOn(now)) {
+                    Runtimes.get().wakeAll();
+                }
+            }
+        }
+        if (!placements.isEmpty()) {
+            placements.forEach(Runnable::run);
+            placements.clear();
+            Queue.getInstance().scheduleMaintenance();
+        }
+    }
+}

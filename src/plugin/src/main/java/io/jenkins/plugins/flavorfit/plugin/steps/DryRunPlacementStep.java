@@ -1,0 +1,117 @@
+package io.jenkins.plugins.flavorfit.plugin.steps;
+
+import hudson.AbortException;
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import io.jenkins.plugins.flavorfit.plugin.runtime.DryRun;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.Serial;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jenkinsci.plugins.workflow.steps.Step;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.jenkinsci.plugins.workflow.steps.StepDescriptor;
+import org.jenkinsci.plugins.workflow.steps.StepExecution;
+import org.jenkinsci.plugins.workflow.steps.SynchronousNonBlockingStepExecution;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** Says where builds would go if they were queued now, and changes nothing. */
+@Restricted(NoExternalUse.class)
+public final class DryRunPlacementStep extends Step {
+    private final @Nullable String demand;
+    private List<String> demands = List.of();
+
+    @DataBoundConstructor
+    public DryRunPlacementStep(@Nullable String demand) {
+        this.demand = Util.fixEmptyAndTrim(demand);
+    }
+
+    public @Nullable String getDemand() {
+        return demand;
+    }
+
+    public List<String> getDemands() {
+        return demands;
+    }
+
+    @DataBoundSetter
+    public void setDemands(List<String> demands) {
+        this.demands = List.copyOf(demands);
+    }
+
+    @Override
+    public StepExecution start(StepContext context) {
+        return new Execution(
+                context,
+                Stream.concat(Stream.ofNullable(demand), demands.stream()).toArray(String[]::new));
+    }
+
+    private static final class Execution extends SynchronousNonBlockingStepExecution<Map<String, Object>> {
+        @Serial
+        private static final long serialVersionUID = 1;
+
+        private final String[] labels;
+
+        Execution(StepContext context, String[] labels) {
+            super(context);
+            this.labels = labels;
+        }
+
+        @Override
+        protected Map<String, Object> run() throws IOException, InterruptedException {
+            PrintStream log = getContext().get(TaskListener.class).getLogger();
+            Run<?, ?> run = getContext().get(Run.class);
+            DryRun result;
+            try {
+                result = DryRun.of(List.of(labels), run.getParent());
+            } catch (BadInputException e) {
+                throw new AbortException("dryRunPlacement: " + e.getMessage());
+            }
+            List<Map<String, Object>> placements = new ArrayList<>();
+            for (DryRun.Answer answer : result.answers()) {
+                log.println(Builds.LOG_PREFIX + answer.text());
+                Map<String, Object> placement = new LinkedHashMap<>();
+                placement.put("demand", answer.label());
+                placement.put("outcome", answer.outcome().toString());
+                placement.put("flavor", answer.flavor());
+                placement.put("reason", answer.reason());
+                placements.add(placement);
+            }
+            Map<String, Object> value = new LinkedHashMap<>();
+            value.put("placements", placements);
+            value.put("pricePerHour", result.pricePerHour());
+            return value;
+        }
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends StepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "dryRunPlacement";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Show where flavorfit would run a build";
+        }
+
+        @Override
+        public Set<Class<?>> getRequiredContext() {
+            return Set.of(Run.class, TaskListener.class);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import hudson.model.Result;
+import hudson.slaves.Cloud;
+import io.jenkins.plugins.casc.ConfigurationAsCode;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.Rule;
+import org.junit.Test;
+import org.jvnet.hudson.test.JenkinsRule;
+
+/** Settings survive YAML and the form. */
+public class ConfigurationTest {
+    private static final String EVERY_KEY =
+            """
+            jenkins:
+              clouds:
+                - flavorfitOpenStack:
+                    name: lab
+                    endpoint: http://127.0.0.1:1/v3
+                    credentialsId: openstack
+                    project: ci
+                    region: north
+                    userDomain: people
+                    projectDomain: teams
+                    maxMachines: 4
+                    defaultDemand: cores=2 mem=4GiB
+                    takeUnlabelled: true
+                    sharing: JOB
+                    measure: false
+                    memoryOverhead: 1GiB
+                    diskOverhead: 6GiB
+                    maxIdle: 5m
+                    startTimeout: 7m
+                    templates:
+                      - name: linux
+                        labels: linux docker
+                        image: debian-12
+                        network: private
+                        keyPair: ci
+                        securityGroups: ssh, web
+                        sshCredentialsId: ssh
+                        sshPort: 2222
+                        workDirectory: /build
+                        javaPath: /opt/java/bin/java
+                - flavorfitLocal:
+                    name: demo
+                    templates:
+                      - name: here
+                        labels: here
+            """;
+
+    @Rule
+    public final JenkinsRule jenkins = new LeakCheckedRule();
+
+    @Test
+    public void everyKeySurvivesTheFormAndAnExport() throws Exception {
+        Rig.configure(EVERY_KEY);
+        for (FlavorfitCloud before : FlavorfitCloud.configured()) {
+            jenkins.submit(jenkins.createWebClient()
+                    .goTo("cloud/" + before.name + "/configure")
+                    .getFormByName("config"));
+            Cloud after = jenkins.jenkins.getCloud(before.name);
+            assertThat(after).isNotSameAs(before).usingRecursiveComparison().isEqualTo(before);
+        }
+        ByteArrayOutputStream exported = new ByteArrayOutputStream();
+        ConfigurationAsCode.get().export(exported);
+        String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
+        EVERY_KEY.lines().map(line -> line.replaceFirst("^[ -]+", "")).forEach(line -> assertThat(text)
+                .contains(line));
+    }
+
+    @Test
+    public void aSettingThatCannotWorkIsRefusedWithItsName() {
+        assertThatThrownBy(() -> Rig.configure(EVERY_KEY.replace("mem=4GiB", "mem=4")))
+                .hasStackTraceContaining("defaultDemand: mem=4");
+        assertThat(jenkins.jenkins.clouds).isEmpty();
+    }
+
+    @Test
+    public void aCloudThatCannotBeReachedSaysSoToItsBuilds() throws Exception {
+        Rig.configure(EVERY_KEY);
+        WorkflowRun run = Rig.start(Rig.pipeline("job", "node('docker && cores=1') {}"));
+        Rig.awaitLog(run, "there are no credentials of the kind 'username with password' with the id 'openstack'");
+        run.doStop();
+        jenkins.assertBuildStatus(Result.ABORTED, jenkins.waitForCompletion(run));
+    }
+}

@@ -1,0 +1,117 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import hudson.model.FreeStyleBuild;
+import hudson.model.FreeStyleProject;
+import hudson.model.queue.QueueTaskFuture;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+import org.jvnet.hudson.test.JenkinsRule;
+
+/** Real Jenkins on real OpenStack. Needs {@code src/labs/openstack-lab up}. */
+public class OpenStackLabTest {
+    private record Wish(int cores, int gigabytes) {
+        String label() {
+            return "linux && cores=" + cores + " && mem=" + gigabytes + "GB";
+        }
+    }
+
+    private static final List<Wish> WISHES =
+            List.of(new Wish(4, 14), new Wish(2, 7), new Wish(2, 7), new Wish(1, 9), new Wish(1, 1), new Wish(1, 2));
+
+    @Rule
+    public final JenkinsRule jenkins = new LeakCheckedRule();
+
+    private final String name = "six" + Long.toHexString(System.currentTimeMillis());
+
+    @Rule
+    public final TemporaryFolder folder = new TemporaryFolder();
+
+    @Test
+    public void sixBuildsShareFewerServersAndLeaveNone() throws Exception {
+        OpenStackCloud cloud = OpenStackLab.cloud(name);
+        cloud.setMaxIdle("5s");
+        jenkins.jenkins.clouds.add(cloud);
+
+        WorkflowJob dry = Rig.pipeline(
+                "dry",
+                "def plan = dryRunPlacement(demands: ['linux && cores=4 && mem=14GB'])\n echo \"${plan.placements[0].outcome}=${plan.placements[0].flavor}\"");
+        jenkins.assertLogContains("launch=m1.xlarge", jenkins.buildAndAssertSuccess(dry));
+        assertThat(servers()).isEmpty();
+
+        // The agents run as the lab's user.
+        assertThat(folder.getRoot().setExecutable(true, false)).isTrue();
+        Path done = folder.getRoot().toPath().resolve("done");
+        List<WorkflowRun> runs = new ArrayList<>();
+        for (Wish wish : WISHES) {
+            runs.add(Rig.start(Rig.pipeline("build" + runs.size(), Rig.holdUntil(wish.label(), done))));
+        }
+        Map<String, List<Wish>> byAgent = new HashMap<>();
+        for (int i = 0; i < runs.size(); i++) {
+            byAgent.computeIfAbsent(Rig.agentOf(runs.get(i)), agent -> new ArrayList<>())
+                    .add(WISHES.get(i));
+        }
+
+        Map<String, String> servers = servers();
+        assertThat(servers.keySet()).hasSizeLessThan(WISHES.size()).containsAll(byAgent.keySet());
+        List<String> flavors = OpenStackLab.list("flavor list -c Name -c RAM -c VCPUs");
+        byAgent.forEach((agent, wishes) -> {
+            String[] flavor = flavors.stream()
+                    .filter(line -> line.startsWith(servers.get(agent) + " "))
+                    .findFirst()
+                    .orElseThrow()
+                    .split(" ");
+            long usableBytes = (long) ((Long.parseLong(flavor[1]) * 0.97 - 512) * Size.MIB);
+            assertThat(wishes.stream().mapToInt(Wish::cores).sum()).isLessThanOrEqualTo(Integer.parseInt(flavor[2]));
+            assertThat(wishes.stream().mapToLong(Wish::gigabytes).sum() * 1_000_000_000)
+                    .isLessThanOrEqualTo(usableBytes);
+        });
+
+        Files.createFile(done);
+        for (WorkflowRun run : runs) {
+            jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
+        }
+        Rig.eventually().until(() -> Rig.machines(cloud).isEmpty());
+        assertThat(servers()).isEmpty();
+        assertThat(jenkins.jenkins.getNodes()).isEmpty();
+    }
+
+    /** Prints, and does not judge, how long a first build waits. */
+    @Test
+    public void aFirstBuildStartsOnANewServer() throws Exception {
+        OpenStackCloud cloud = OpenStackLab.cloud("first");
+        jenkins.jenkins.clouds.add(cloud);
+        Rig.eventually().until(() -> Rig.ask(cloud, Controller::hasHeardFromCloud));
+        FreeStyleProject job = jenkins.createFreeStyleProject();
+        job.setAssignedLabel(jenkins.jenkins.getLabel("linux && cores=1 && mem=1GB"));
+        long queued = System.currentTimeMillis();
+        QueueTaskFuture<FreeStyleBuild> build = job.scheduleBuild2(0);
+        Rig.eventually().until(() -> !Rig.machines(cloud).isEmpty());
+        long launched = Rig.machines(cloud).get(0).requestedAt();
+
+        FreeStyleBuild done = jenkins.assertBuildStatusSuccess(build);
+
+        assertThat(done.getBuiltOnStr()).startsWith("first-");
+        System.out.printf("First build: launch after %d ms, start after %d ms%n", launched - queued, done.getStartTimeInMillis() - queued);
+    }
+
+    /** Flavors by server name. */
+    private Map<String, String> servers() throws Exception {
+        return OpenStackLab.list("--os-compute-api-version 2.61 server list --name ^" + name + "- -c Name -c Flavor").stream()
+                .map(line -> line.split(" "))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    }
+}

@@ -1,0 +1,72 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+import org.jvnet.hudson.test.JenkinsSessionRule;
+
+/** What runs or waits at a restart carries on. */
+public class RestartTest {
+    @Rule
+    public final JenkinsSessionRule sessions = new JenkinsSessionRule();
+
+    @Rule
+    public final TemporaryFolder folder = new TemporaryFolder();
+
+    @Test
+    public void aPipelineResumesWithItsRoomStillHeld() throws Throwable {
+        Path done = folder.getRoot().toPath().resolve("done");
+        String script = Rig.holdUntil("linux && cores=4 && mem=14GB", done);
+        sessions.then(jenkins -> {
+            Rig.addLocalCloud(local -> local.setMaxMachines(1));
+            Rig.agentOf(Rig.start(Rig.pipeline("running", script)));
+            Rig.awaitLog(Rig.start(Rig.pipeline("waiting", script)), "[flavorfit] Waiting for");
+        });
+        sessions.then(jenkins -> {
+            FlavorfitCloud cloud = FlavorfitCloud.configured().get(0);
+            WorkflowRun running = jenkins.jenkins
+                    .getItemByFullName("running", WorkflowJob.class)
+                    .getLastBuild();
+            WorkflowRun waiting = jenkins.jenkins
+                    .getItemByFullName("waiting", WorkflowJob.class)
+                    .getLastBuild();
+            Rig.awaitLog(running, "Ready to run");
+            Rig.eventually().until(() -> Rig.ask(cloud, Controller::waiting).stream()
+                    .anyMatch(entry -> entry.reason() != null));
+            assertThat(Rig.machines(cloud))
+                    .singleElement()
+                    .satisfies(machine -> assertThat(machine.free().cores()).isZero());
+            jenkins.assertLogNotContains("holding", waiting);
+
+            Files.createFile(done);
+            jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(running));
+            jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(waiting));
+        });
+    }
+
+    @Test
+    public void aRemovedCloudLetsItsBuildsEndAndThenReleasesItsMachines() throws Throwable {
+        Path done = folder.getRoot().toPath().resolve("done");
+        sessions.then(jenkins -> {
+            Rig.addLocalCloud(local -> {});
+            WorkflowRun run = Rig.start(Rig.pipeline("running", Rig.holdUntil("linux && cores=1", done)));
+            Path machine = Path.of(FlavorfitAgent.named(Rig.agentOf(run)).getRemoteFS());
+            jenkins.jenkins.clouds.clear();
+            Rig.eventually().until(() -> Runtimes.get().serving().isEmpty());
+            Files.createFile(done);
+            jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
+            Rig.eventually()
+                    .until(() ->
+                            Files.notExists(machine) && FlavorfitAgent.all().isEmpty());
+        });
+    }
+}
