@@ -37,6 +37,13 @@ final class Fields {
         return FormValidation.validateRequired(text);
     }
 
+    static double price(String text) {
+        if (!text.strip().matches("\\d{1,12}(\\.\\d+)?|\\.\\d+")) {
+            throw new BadInputException("'" + text + "' is not a price; write a number such as 0.5");
+        }
+        return Double.parseDouble(text);
+    }
+
     static String trimmed(@Nullable String text) {
         return text == null ? "" : text.strip();
     }

@@ -43,6 +43,10 @@ public abstract class FlavorfitCloud extends Cloud {
     private boolean measure = true;
     private @Nullable String memoryOverhead;
     private @Nullable String diskOverhead;
+    private double waitCost = Preferences.DEFAULT.waitCost();
+    private boolean launchAhead = true;
+    private @Nullable String minimumBilled;
+    private @Nullable String billingStep;
     private @Nullable String maxIdle;
     private @Nullable String startTimeout;
 
@@ -94,18 +98,26 @@ public abstract class FlavorfitCloud extends Cloud {
         if (maxMachines < 1) {
             throw new BadInputException("maxMachines must be at least 1");
         }
-        Preferences usual = Preferences.DEFAULT;
+        if (!(waitCost >= 0 && waitCost <= Preferences.MAX_WAIT_COST)) {
+            throw new BadInputException("waitCost must be a price from 0 to 1e12");
+        }
         return new Settings(
                 templates,
                 new Overheads(
                         Fields.read("memoryOverhead", memoryOverhead, Overhead::parse, Overhead.DEFAULT_MEMORY),
                         Fields.read("diskOverhead", diskOverhead, Overhead::parse, Overhead.DEFAULT_DISK)),
                 Limits.machines(maxMachines),
-                Billing.DEFAULT,
+                new Billing(
+                        Fields.read(
+                                "minimumBilled",
+                                minimumBilled,
+                                Durations::parseMillis,
+                                Billing.DEFAULT.minimumMillis()),
+                        Math.max(1, Fields.read("billingStep", billingStep, Durations::parseMillis, 1L))),
                 new Preferences(
-                        usual.waitCost(),
-                        Fields.read("maxIdle", maxIdle, Durations::parseMillis, usual.maxIdleMillis()),
-                        usual.launchAhead()),
+                        waitCost,
+                        Fields.read("maxIdle", maxIdle, Durations::parseMillis, Preferences.DEFAULT.maxIdleMillis()),
+                        launchAhead),
                 Timing.LIVE.withStartTimeout(Fields.read(
                         "startTimeout", startTimeout, Durations::parseMillis, Timing.LIVE.startTimeoutMillis())));
     }
@@ -210,6 +222,42 @@ public abstract class FlavorfitCloud extends Cloud {
     @DataBoundSetter
     public void setDiskOverhead(@Nullable String diskOverhead) {
         this.diskOverhead = Util.fixEmptyAndTrim(diskOverhead);
+    }
+
+    public double getWaitCost() {
+        return waitCost;
+    }
+
+    @DataBoundSetter
+    public void setWaitCost(double waitCost) {
+        this.waitCost = waitCost;
+    }
+
+    public boolean isLaunchAhead() {
+        return launchAhead;
+    }
+
+    @DataBoundSetter
+    public void setLaunchAhead(boolean launchAhead) {
+        this.launchAhead = launchAhead;
+    }
+
+    public @Nullable String getMinimumBilled() {
+        return minimumBilled;
+    }
+
+    @DataBoundSetter
+    public void setMinimumBilled(@Nullable String minimumBilled) {
+        this.minimumBilled = Util.fixEmptyAndTrim(minimumBilled);
+    }
+
+    public @Nullable String getBillingStep() {
+        return billingStep;
+    }
+
+    @DataBoundSetter
+    public void setBillingStep(@Nullable String billingStep) {
+        this.billingStep = Util.fixEmptyAndTrim(billingStep);
     }
 
     public @Nullable String getMaxIdle() {

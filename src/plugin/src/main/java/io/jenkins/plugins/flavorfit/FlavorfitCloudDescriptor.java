@@ -37,6 +37,21 @@ public abstract class FlavorfitCloudDescriptor extends Descriptor<Cloud> {
     }
 
     @POST
+    public FormValidation doCheckWaitCost(@QueryParameter String value) {
+        return Fields.check(value, Fields::price);
+    }
+
+    @POST
+    public FormValidation doCheckMinimumBilled(@QueryParameter String value) {
+        return Fields.check(value, Durations::parseMillis);
+    }
+
+    @POST
+    public FormValidation doCheckBillingStep(@QueryParameter String value) {
+        return Fields.check(value, Durations::parseMillis);
+    }
+
+    @POST
     public FormValidation doCheckMaxIdle(@QueryParameter String value) {
         return Fields.check(value, Durations::parseMillis);
     }

@@ -35,6 +35,10 @@ public class ConfigurationTest {
                     memoryOverhead: 1GiB
                     diskOverhead: 6GiB
                     maxIdle: 5m
+                    waitCost: 2.5
+                    launchAhead: false
+                    minimumBilled: 10m
+                    billingStep: 1h
                     startTimeout: 7m
                     templates:
                       - name: linux

@@ -16,12 +16,20 @@ public class LeakCheckedRule extends JenkinsRule {
     @Override
     public void after() throws Exception {
         try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
-            List<CloudRuntime> runtimes = FlavorfitCloud.configured().stream().map(Runtimes.get()::of).filter(Objects::nonNull).toList();
+            List<CloudRuntime> runtimes = FlavorfitCloud.configured().stream()
+                    .map(Runtimes.get()::of)
+                    .filter(Objects::nonNull)
+                    .toList();
             jenkins.getQueue().clear();
-            Stream.of(jenkins.getComputers()).flatMap(computer -> computer.getAllExecutors().stream()).filter(Executor::isBusy).forEach(Executor::interrupt);
+            Stream.of(jenkins.getComputers())
+                    .flatMap(computer -> computer.getAllExecutors().stream())
+                    .filter(Executor::isBusy)
+                    .forEach(Executor::interrupt);
             jenkins.clouds.clear();
             jenkins.save();
-            Rig.eventually().until(() -> FlavorfitAgent.all().isEmpty() && runtimes.stream().allMatch(CloudRuntime::hasNoMachines));
+            Rig.eventually()
+                    .until(() ->
+                            FlavorfitAgent.all().isEmpty() && runtimes.stream().allMatch(CloudRuntime::hasNoMachines));
         } finally {
             super.after();
         }

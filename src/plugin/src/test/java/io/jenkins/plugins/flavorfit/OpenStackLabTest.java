@@ -105,12 +105,15 @@ public class OpenStackLabTest {
         FreeStyleBuild done = jenkins.assertBuildStatusSuccess(build);
 
         assertThat(done.getBuiltOnStr()).startsWith("first-");
-        System.out.printf("First build: launch after %d ms, start after %d ms%n", launched - queued, done.getStartTimeInMillis() - queued);
+        System.out.printf(
+                "First build: launch after %d ms, start after %d ms%n",
+                launched - queued, done.getStartTimeInMillis() - queued);
     }
 
     /** Flavors by server name. */
     private Map<String, String> servers() throws Exception {
-        return OpenStackLab.list("--os-compute-api-version 2.61 server list --name ^" + name + "- -c Name -c Flavor").stream()
+        return OpenStackLab.list("--os-compute-api-version 2.61 server list --name ^" + name + "- -c Name -c Flavor")
+                .stream()
                 .map(line -> line.split(" "))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
     }

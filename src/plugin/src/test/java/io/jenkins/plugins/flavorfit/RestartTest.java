@@ -3,10 +3,13 @@ package io.jenkins.plugins.flavorfit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
@@ -50,6 +53,24 @@ public class RestartTest {
             Files.createFile(done);
             jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(running));
             jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(waiting));
+        });
+    }
+
+    @Test
+    public void theRuntimeOfEachBlockIsRemembered() throws Throwable {
+        sessions.then(jenkins -> {
+            LocalCloud cloud = Rig.addLocalCloud(local -> local.setMaxIdle("0s"));
+            jenkins.buildAndAssertSuccess(Rig.pipeline(
+                    "job", "parallel quick: { node('cores=1') {} }, slow: { node('cores=1') { sleep 3 } }"));
+            Rig.eventually().until(() -> Rig.machines(cloud).isEmpty());
+        });
+        sessions.then(jenkins -> {
+            Map<String, List<RunLengths.Run>> runs = Rig.ask(
+                            FlavorfitCloud.configured().get(0), Controller::runtimes)
+                    .runs();
+
+            assertThat(runs).containsOnlyKeys("job » Branch: quick", "job » Branch: slow");
+            assertThat(runs.get("job » Branch: slow").get(0).millis()).isGreaterThanOrEqualTo(3000);
         });
     }
 

@@ -70,8 +70,8 @@ public final class Rig {
 
     /** Pipeline code that prints "holding" on an agent, and stays there until the file exists. */
     public static String holdUntil(String label, Path file) {
-        return "node('" + label + "') { sh 'set +x; echo holding $NODE_NAME; until [ -e \"" + file
-                + "\" ] || [ ! -d \"" + file.getParent() + "\" ]; do sleep 0.2; done' }";
+        return "node('" + label + "') { sh 'set +x; echo holding $NODE_NAME; until [ -e \"" + file + "\" ] || [ ! -d \""
+                + file.getParent() + "\" ]; do sleep 0.2; done' }";
     }
 
     /** Waits until a run of {@link #holdUntil} has its agent. */

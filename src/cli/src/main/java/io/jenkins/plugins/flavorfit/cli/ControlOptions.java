@@ -22,7 +22,6 @@ import picocli.CommandLine.Option;
 
 /** The controller's settings, which are the same whether time is real or simulated. */
 final class ControlOptions {
-    private static final double MAX_WAIT_COST = 1e12;
 
     @Mixin
     private FitOptions fit = new FitOptions();
@@ -34,6 +33,21 @@ final class ControlOptions {
     private Duration minimumBilled = Duration.ofMillis(Billing.DEFAULT.minimumMillis());
 
     @Option(
+            names = "--billing-step",
+            paramLabel = "TIME",
+            description = "Machines are billed in whole steps of this, such as 1h. Default: exactly.")
+    private Duration billingStep = Duration.ZERO;
+
+    @Option(
+            names = "--max-idle",
+            paramLabel = "TIME",
+            description = "The longest that a machine is kept idle. Default: 1h.")
+    private Duration maxIdle = Duration.ofMillis(Preferences.DEFAULT.maxIdleMillis());
+
+    @Option(names = "--no-launch-ahead", description = "Launch machines only for jobs that wait.")
+    private boolean noLaunchAhead;
+
+    @Option(
             names = "--wait-cost",
             paramLabel = "PRICE",
             description = "What one job waiting for one hour is worth, in the catalog's currency. Default: 1.")
@@ -43,7 +57,7 @@ final class ControlOptions {
     private @Nullable Integer maxMachines;
 
     Settings settings() {
-        if (!(waitCost >= 0 && waitCost <= MAX_WAIT_COST)) {
+        if (!(waitCost >= 0 && waitCost <= Preferences.MAX_WAIT_COST)) {
             throw new BadInputException("--wait-cost must be a price from 0 to 1e12");
         }
         if (maxMachines != null && maxMachines < 1) {
@@ -52,12 +66,15 @@ final class ControlOptions {
         return Settings.of(fit.template())
                 .with(fit.overheads())
                 .with(maxMachines == null ? Limits.NONE : Limits.machines(maxMachines))
-                .with(Billing.perSecond(minimumBilled.toMillis()))
-                .with(Preferences.DEFAULT.withWaitCost(waitCost));
+                .with(new Billing(minimumBilled.toMillis(), Math.max(1, billingStep.toMillis())))
+                .with(new Preferences(waitCost, maxIdle.toMillis(), !noLaunchAhead));
     }
 
     void describe(Map<String, String> settings) {
-        settings.put("Billing", "by the second, for at least " + Durations.format(minimumBilled.toMillis()));
+        settings.put(
+                "Billing",
+                (billingStep.isZero() ? "by the second" : "in steps of " + Durations.format(billingStep.toMillis()))
+                        + ", for at least " + Durations.format(minimumBilled.toMillis()));
         settings.put("Wait cost", Words.price(waitCost) + " for each hour that a job waits");
         settings.put("Machines", maxMachines == null ? "no cap" : "at most " + maxMachines + " at once");
         fit.describe(settings);

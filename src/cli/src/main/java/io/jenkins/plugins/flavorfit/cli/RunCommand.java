@@ -8,6 +8,7 @@ import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.control.Timing;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
 import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
 import io.jenkins.plugins.flavorfit.replay.input.Source;
@@ -79,7 +80,11 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Settings settings = control.settings().with(Timing.LIVE.withStartTimeout(startTimeout.toMillis()));
+        Settings chosen = control.settings();
+        Preferences preferences = chosen.preferences();
+        // All jobs are known from the start, so none is launched ahead for.
+        Settings settings = chosen.with(Timing.LIVE.withStartTimeout(startTimeout.toMillis()))
+                .with(new Preferences(preferences.waitCost(), preferences.maxIdleMillis(), false));
         Trace trace = Traces.read(jobsFile == null ? Examples.JOBS : Source.of(jobsFile), Traces.Purpose.RUN);
         List<Flavor> named = catalog == null ? null : Catalogs.read(Source.of(catalog));
         String owner = "flavorfit-run-" + UUID.randomUUID();

@@ -1,12 +1,12 @@
 package io.jenkins.plugins.flavorfit.engine.control;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
-import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.learn.Experience;
 import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Plan;
@@ -15,7 +15,6 @@ import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
-import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +37,7 @@ public final class Controller {
     private final Ports ports;
     private final Measurements measurements = new Measurements();
     private final Fleet fleet = new Fleet();
+    private final Archive archive;
     private final Experience experience;
     private final Backlog backlog;
     private final Market market;
@@ -45,7 +45,7 @@ public final class Controller {
     private final Reconciler reconciler;
     private Settings settings;
     private @Nullable Reason pause;
-    private @Nullable Reason saveFailure;
+
     private boolean retiring;
 
     public Controller(Settings settings, Planner planner, Ports ports) {
@@ -53,6 +53,8 @@ public final class Controller {
         this.planner = planner;
         this.ports = ports;
         experience = new Experience(settings.timing().assumedBootMillis());
+
+        archive = new Archive(ports, fleet, measurements, experience);
         backlog = new Backlog(ports.host());
         market = new Market(ports, settings, measurements);
         lifecycle = new Lifecycle(ports, fleet, market, backlog, experience, () -> this.settings.timing());
@@ -64,6 +66,15 @@ public final class Controller {
         measurements.restore(saved.readings());
         experience.restore(saved.experience());
         saved.machines().forEach(machine -> lifecycle.adopt(Tracked.restored(machine)));
+    }
+
+    public void restore(RunLengths.Saved saved) {
+        experience.runtimes().restore(saved);
+    }
+
+    /** Stores what is otherwise stored only now and then. Call it before stopping. */
+    public void flush() {
+        archive.saveRuntimes();
     }
 
     /** Machines of a template that is gone, or has another image now, drain. */
@@ -92,6 +103,7 @@ public final class Controller {
 
     /** Adds a job at the end of the queue. */
     public void submit(Job job) {
+        experience.arrived(job, ports.now());
         backlog.add(job);
     }
 
@@ -103,6 +115,15 @@ public final class Controller {
 
     /** The job has ended, or is no longer wanted. */
     public void finished(String jobId) {
+        Fleet.Lease lease = fleet.lease(jobId);
+        if (lease != null && !lease.foundRunning && !fleet.isOnlyReserved(jobId)) {
+            experience.runtimes().ran(lease.job, ports.now() - lease.since);
+            archive.runtimeLearned();
+        }
+        drop(jobId);
+    }
+
+    private void drop(String jobId) {
         backlog.forget(jobId);
         Fleet.Lease lease = fleet.lease(jobId);
         if (lease != null) {
@@ -131,7 +152,7 @@ public final class Controller {
             }
             if (fleet.lease(job.id()) != null) {
                 // Its start was undone.
-                finished(job.id());
+                drop(job.id());
             }
             if (backlog.contains(job.id())) {
                 backlog.moveToEnd(job);
@@ -149,8 +170,8 @@ public final class Controller {
     private void runs(Job job, Tracked machine) {
         Fleet.Lease lease = fleet.lease(job.id());
         if (lease == null || !lease.machine.id.equals(machine.id)) {
-            finished(job.id());
-            fleet.reserve(job, machine, ports.now());
+            drop(job.id());
+            fleet.reserve(job, machine, ports.now()).foundRunning = true;
         }
         started(job.id());
     }
@@ -204,6 +225,10 @@ public final class Controller {
         return reconciler.hasAnswer() && market.hasAnswers();
     }
 
+    public RunLengths.Saved runtimes() {
+        return experience.runtimes().save();
+    }
+
     public List<Measurements.Reading> readings() {
         return measurements.readings();
     }
@@ -252,7 +277,7 @@ public final class Controller {
 
     private Snapshot snapshot(long now) {
         Reason ban = retiring ? RETIRED : pause;
-        ban = ban != null ? ban : saveFailure;
+        ban = ban != null ? ban : archive.launchBan();
         ban = ban != null ? ban : reconciler.launchBan();
         return new Snapshot(
                 now,
@@ -290,8 +315,8 @@ public final class Controller {
         }
         // The intent is stored first, so that a crash during the call leaves a record of what may exist.
         launches.keySet().forEach(fleet::add);
-        boolean wasFailing = saveFailure != null;
-        if (!save()) {
+        boolean wasFailing = archive.launchBan() != null;
+        if (!archive.save()) {
             launches.keySet().forEach(fleet::remove);
             return Math.min(next, now + RETRY_MILLIS);
         }
@@ -321,26 +346,5 @@ public final class Controller {
         long readyAt = machine.requestedAt + experience.bootMillis(machine.offer.template());
         launch.jobs().forEach(job -> backlog.note(job, machine.id, starting, readyAt));
         lifecycle.launch(machine);
-    }
-
-    private boolean save() {
-        try {
-            if (fleet.isUnsaved()) {
-                ports.store()
-                        .save(() -> new SavedState(
-                                SavedState.VERSION,
-                                fleet.all().stream().map(Tracked::save).toList(),
-                                measurements.readings(),
-                                experience.save()));
-                fleet.saved();
-            }
-            saveFailure = null;
-        } catch (IOException e) {
-            if (saveFailure == null) {
-                ports.report(Trouble.Activity.SAVE, "", new Failure(Failure.Kind.UNAVAILABLE, e.toString()));
-            }
-            saveFailure = new Reason.Stated("nothing is launched while the controller's state cannot be saved");
-        }
-        return saveFailure == null;
     }
 }

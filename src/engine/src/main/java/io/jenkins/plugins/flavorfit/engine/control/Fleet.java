@@ -16,6 +16,8 @@ final class Fleet {
         final Job job;
         final Tracked machine;
         final long since;
+        /** Whether the job ran before we knew of it, so that its runtime is not known. */
+        boolean foundRunning;
 
         Lease(Job job, Tracked machine, long since) {
             this.job = job;
@@ -56,12 +58,14 @@ final class Fleet {
         return views;
     }
 
-    void reserve(Job job, Tracked machine, long now) {
+    Lease reserve(Job job, Tracked machine, long now) {
         Lease lease = new Lease(job, machine, now);
         machine.admit(job, now);
         leases.put(job.id(), lease);
         reservations.put(job.id(), lease);
+
         changed();
+        return lease;
     }
 
     void confirm(String jobId) {

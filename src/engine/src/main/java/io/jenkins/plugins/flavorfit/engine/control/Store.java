@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.control;
 
+import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
 import java.io.IOException;
 import java.util.function.Supplier;
 
@@ -10,4 +11,7 @@ public interface Store {
 
     /** Returns once the state is safely stored. */
     void save(Supplier<SavedState> state) throws IOException;
+
+    /** These are large and can be learned again, so they are stored apart, and less often. */
+    default void saveRuntimes(Supplier<RunLengths.Saved> runtimes) throws IOException {}
 }

@@ -27,6 +27,16 @@ public record Job(
         return new Job(id, id, 0, demand, 0, "", List.of(Template.DEFAULT_NAME));
     }
 
+    /** The same, submitted at another time. */
+    public Job at(long moment) {
+        return new Job(id, name, moment, demand, walltimeMillis, scope, templates);
+    }
+
+    /** Whether the two may use the same machines, sizes aside. */
+    public boolean isOfKind(Job other) {
+        return scope.equals(other.scope) && demand.arch() == other.demand.arch() && templates.equals(other.templates);
+    }
+
     public Resources needs() {
         return demand.needs();
     }

@@ -27,6 +27,23 @@ public record Resources(int cores, long memoryBytes, long diskBytes, int gpus) {
         return new Resources(cores - other.cores, memoryBytes - other.memoryBytes, disk, gpus - other.gpus);
     }
 
+    /** How many of these it holds at once. They must need a core. */
+    public long timesHolds(Resources needs) {
+        long byAmounts = Math.min(
+                memoryBytes / Math.max(1, needs.memoryBytes),
+                needs.diskBytes == 0 ? cores : diskBytes / needs.diskBytes);
+        return Math.min(byAmounts, Math.min(cores / needs.cores, needs.gpus == 0 ? cores : gpus / needs.gpus));
+    }
+
+    /** The smaller of each amount. */
+    public Resources least(Resources other) {
+        return new Resources(
+                Math.min(cores, other.cores),
+                Math.min(memoryBytes, other.memoryBytes),
+                Math.min(diskBytes, other.diskBytes),
+                Math.min(gpus, other.gpus));
+    }
+
     public boolean isDiskKnown() {
         return diskBytes != UNKNOWN_DISK;
     }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.learn;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -9,6 +10,8 @@ public final class Experience {
 
     private final Map<String, Long> bootMillis = new TreeMap<>();
     private final long assumedBootMillis;
+    private final RunLengths runtimes = new RunLengths();
+    private final Arrivals arrivals = new Arrivals(runtimes);
 
     /** All of it that outlasts a restart. */
     public record Saved(Map<String, Long> bootMillis) {}
@@ -24,6 +27,23 @@ public final class Experience {
 
     public void booted(String template, long millis) {
         bootMillis.merge(template, millis, (old, latest) -> old + Math.round(WEIGHT_OF_LATEST_BOOT * (latest - old)));
+    }
+
+    public RunLengths runtimes() {
+        return runtimes;
+    }
+
+    public Arrivals arrivals() {
+        return arrivals;
+    }
+
+    public void arrived(Job job, long now) {
+        arrivals.add(
+                job,
+                now,
+                job.templates().isEmpty()
+                        ? assumedBootMillis
+                        : bootMillis(job.templates().get(0)));
     }
 
     public Saved save() {

@@ -100,6 +100,7 @@ public final class ControllerLoop implements AutoCloseable {
                 }
                 woken.drainPermits();
             }
+            controller.flush();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -135,7 +135,9 @@ final class Workers implements CloudPort, AutoCloseable {
         List<ExecutorService> pools = List.of(listings, changes, connects);
         pools.forEach(ExecutorService::shutdownNow);
         try {
-            for (ExecutorService pool : pools) { pool.awaitTermination(1, TimeUnit.SECONDS); }
+            for (ExecutorService pool : pools) {
+                pool.awaitTermination(1, TimeUnit.SECONDS);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -41,6 +41,10 @@ public final class Budget {
         return hasMachineLeft() && hasCoresFor(offer) && hasMoneyFor(offer);
     }
 
+    public int machinesLeft() {
+        return limits.maxMachines() - machines;
+    }
+
     public boolean hasMachineLeft() {
         return ban == null && machines < limits.maxMachines();
     }

@@ -12,6 +12,8 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 public record Preferences(double waitCost, long maxIdleMillis, boolean launchAhead) {
     public static final Preferences DEFAULT = new Preferences(1, Durations.HOUR, true);
 
+    public static final double MAX_WAIT_COST = 1e12;
+
     public Preferences withWaitCost(double price) {
         return new Preferences(price, maxIdleMillis, launchAhead);
     }

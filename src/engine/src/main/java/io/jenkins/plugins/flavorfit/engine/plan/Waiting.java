@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param expectedStart {@link Durations#NEVER} if unknown
  */
 public record Waiting(Job job, @Nullable String machineId, @Nullable Reason reason, long expectedStart) {
+    /** Whether a limit or a failure keeps it waiting, and not the planner's choice. */
+    public boolean isHeldUp() {
+        return reason != null && !(reason instanceof Why.Chosen);
+    }
+
     public static Waiting newly(Job job) {
         return new Waiting(job, null, null, Durations.NEVER);
     }

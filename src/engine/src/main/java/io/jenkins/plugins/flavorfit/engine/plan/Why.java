@@ -8,7 +8,13 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Words;
 
 /** The reasons that planners give. */
 public final class Why {
+    public static final Reason ONLY_RUNNING_MACHINES_FIT =
+            new Reason.Stated("only machines that are up already are large enough, and they are busy");
+
     private Why() {}
+
+    /** A reason for a wait that the planner chose, as opposed to one that a limit or a failure forces. */
+    public interface Chosen extends Reason {}
 
     /** A job goes to a machine that is up. */
     public record HasRoom(Resources free, int neighbours) implements Reason {
@@ -20,23 +26,79 @@ public final class Why {
         }
     }
 
-    /** A machine is launched, or a job goes to the machine that was launched for it. */
+    /** A machine is launched for jobs that will run on it side by side. */
     public record CheapestFit(Offer offer, int jobs, Resources together) implements Reason {
         @Override
         public String text() {
-            boolean diskUnknown = together.diskBytes() > 0 && !offer.usable().isDiskKnown();
             return offer.flavor().name() + " is the "
-                    + (offer.flavor().pricePerHour() == null ? "smallest" : "cheapest")
-                    + " flavor that holds " + (jobs == 1 ? "" : jobs + " jobs together: ") + together
-                    + (diskUnknown ? " (its disk is unknown, so that was not checked)" : "");
+                    + (offer.flavor().pricePerHour() == null ? "smallest" : "cheapest") + " flavor that holds "
+                    + load(offer, jobs, together);
+        }
+    }
+
+    /** Likewise, where a limit had a say in the flavor. */
+    public record WithinLimits(Offer offer, int jobs, Resources together) implements Reason {
+        @Override
+        public String text() {
+            return offer.flavor().name() + " suits the queue and the limits best, and holds "
+                    + load(offer, jobs, together);
+        }
+    }
+
+    private static String load(Offer offer, int jobs, Resources together) {
+        boolean diskUnknown = together.diskBytes() > 0 && !offer.usable().isDiskKnown();
+        return (jobs == 1 ? "" : jobs + " jobs together: ")
+                + together
+                + (diskUnknown ? " (its disk is unknown, so that was not checked)" : "");
+    }
+
+    /** A machine is launched for more jobs than it holds at once. */
+    public record InTurn(Offer offer, int jobs) implements Reason {
+        @Override
+        public String text() {
+            return jobs + " jobs taking turns on " + offer.flavor().name() + " cost less than more or larger machines";
+        }
+    }
+
+    /** A machine is launched although another has room. */
+    public record RatherThan(Reason bought, String machineId) implements Reason {
+        @Override
+        public String text() {
+            return bought.text() + "; " + machineId + " has room, but keeping it up for this would cost more";
+        }
+    }
+
+    /** A machine is launched for jobs that have not arrived. */
+    public record Ahead(Offer offer, double worthPerHour) implements Reason {
+        @Override
+        public String text() {
+            return "going by recent arrivals, a spare " + offer.flavor().name() + " saves " + Words.price(worthPerHour)
+                    + " an hour in waiting and booting";
         }
     }
 
     /** A job waits for a machine that is not up yet. */
-    public record Starting(String machineId, Offer offer) implements Reason {
+    public record Starting(String machineId, Offer offer) implements Chosen {
         @Override
         public String text() {
             return machineId + " is starting, as " + offer;
+        }
+    }
+
+    /** A job waits for other jobs to end. */
+    public record RoomSoon(String machineId) implements Chosen {
+        @Override
+        public String text() {
+            return "its turn on " + machineId + " is expected soon enough to cost less than another machine";
+        }
+    }
+
+    /** A job's launch is put off for a moment. */
+    public record Gathering(Offer offer, int jobs) implements Chosen {
+        @Override
+        public String text() {
+            return "more jobs are arriving, and sharing with them should cost less than launching "
+                    + offer.flavor().name() + " now";
         }
     }
 
@@ -48,11 +110,36 @@ public final class Why {
         }
     }
 
-    /** A machine is released for want of work. */
+    /** The first job that is held up gets the next room on a machine. */
+    public record Reserved(Reason obstacle, String machineId) implements Reason {
+        @Override
+        public String text() {
+            return obstacle.text() + "; room is being kept for it on " + machineId;
+        }
+    }
+
+    /** The first job that is held up fits no machine that there is. */
+    public record Emptying(Reason obstacle, String machineId) implements Reason {
+        @Override
+        public String text() {
+            return obstacle.text() + "; " + machineId + " is being emptied to make way for its machine";
+        }
+    }
+
+    /** A machine has been idle for as long as is allowed. */
     public record Idle(long millis) implements Reason {
         @Override
         public String text() {
             return "it has been idle for " + Durations.format(millis);
+        }
+    }
+
+    /** An idle machine is released before that. */
+    public record NotWorthKeeping(long idleMillis) implements Reason {
+        @Override
+        public String text() {
+            return "it has been idle for " + Durations.format(idleMillis)
+                    + ", and recent arrivals do not make it worth its price";
         }
     }
 

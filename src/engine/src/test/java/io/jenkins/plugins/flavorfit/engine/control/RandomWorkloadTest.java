@@ -7,7 +7,9 @@ import static org.quicktheories.generators.SourceDSL.longs;
 import io.jenkins.plugins.flavorfit.engine.Samples;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.List;
@@ -19,7 +21,7 @@ public class RandomWorkloadTest {
     @Test
     public void everyJobRunsOrIsRefusedWithinTheCapsAndNoMachineIsLeft() {
         qt().withFixedSeed(1)
-                .withExamples(100)
+                .withExamples(Integer.getInteger("flavorfit.examples", 300))
                 .withShrinkCycles(0)
                 .forAll(longs().all())
                 .checkAssert(seed -> {
@@ -35,7 +37,7 @@ public class RandomWorkloadTest {
 
     @Test
     public void theSameEventsGiveTheSameSchedule() {
-        for (int seed = 0; seed < 5; seed++) {
+        for (int seed = 0; seed < 50; seed++) {
             assertThat(run(Limits.NONE, new Random(seed)).starts)
                     .isNotEmpty()
                     .isEqualTo(run(Limits.NONE, new Random(seed)).starts);
@@ -45,7 +47,16 @@ public class RandomWorkloadTest {
     private static Rig run(Limits limits, Random random) {
         List<Flavor> flavors = Samples.randomFlavors(random);
         flavors.add(Samples.XLARGE.withPrice(flavors.get(0).pricePerHour()));
-        Rig rig = new Rig(Rig.SETTINGS.with(limits), flavors);
+        Preferences preferences = new Preferences(
+                random.nextInt(4) == 0 ? 0 : Math.pow(10, random.nextDouble(-2, 2)),
+                Rig.MAX_IDLE,
+                random.nextBoolean());
+        Rig rig = new Rig(
+                Rig.SETTINGS
+                        .with(random.nextInt(3) == 0 ? new Billing(0, Durations.HOUR) : Billing.DEFAULT)
+                        .with(preferences)
+                        .with(limits),
+                flavors);
         for (Flavor flavor : flavors) {
             Size memory = new Size((long) (flavor.memory().bytes() * random.nextDouble(0.6, 1.1)));
             rig.cloud.reports.put(flavor.name(), new Measurement(memory, Size.gib(5L + random.nextInt(100))));

@@ -1,14 +1,13 @@
 package io.jenkins.plugins.flavorfit.plugin.runtime;
 
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
-import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
 import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Logger;
 import org.kohsuke.accmod.Restricted;
@@ -27,18 +26,21 @@ public final class CloudRuntime {
         this.home = home;
         host = new JenkinsHost(home, cloud);
         loop = new ControllerLoop(
-                Home.shortName(cloud), cloud.settings(), new FitPlanner(), provider(cloud), host, home.state());
+                Home.shortName(cloud), cloud.settings(), new FitPlanner(), provider(cloud), host, home.store());
     }
 
     static CloudRuntime start(Home home, FlavorfitCloud cloud, boolean retiring) throws IOException {
         CloudRuntime runtime = new CloudRuntime(home, cloud);
-        try {
-            home.state().load().ifPresent(saved -> runtime.loop.post(controller -> controller.restore(saved)));
-        } catch (BadInputException e) {
-            Path aside = home.state().setAside();
-            LOGGER.warning(() -> e.getMessage() + ". It is kept as " + aside
-                    + "; the cloud's machines are found by their tags, and drained.");
-        }
+        Consumer<String> warning =
+                text -> LOGGER.warning(text + "; the cloud's machines are found by their tags, and drained.");
+        home.store()
+                .state()
+                .loadOrSetAside(warning)
+                .ifPresent(saved -> runtime.loop.post(controller -> controller.restore(saved)));
+        home.store()
+                .runtimes()
+                .loadOrSetAside(LOGGER::warning)
+                .ifPresent(saved -> runtime.loop.post(controller -> controller.restore(saved)));
         if (retiring) {
             runtime.retire();
         }
@@ -70,7 +72,9 @@ public final class CloudRuntime {
     }
 
     /** As of the controller's latest step. */
-    public boolean hasNoMachines() { return host.hasNoMachines(); }
+    public boolean hasNoMachines() {
+        return host.hasNoMachines();
+    }
 
     boolean hasRetired() {
         return host.hasRetired();

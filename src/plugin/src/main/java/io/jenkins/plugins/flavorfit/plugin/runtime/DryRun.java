@@ -6,7 +6,9 @@ import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Plan;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.builds.Ask;
 import io.jenkins.plugins.flavorfit.plugin.builds.Route;
@@ -143,6 +145,9 @@ public record DryRun(List<Answer> answers, double pricePerHour) {
             if (decision instanceof Decision.Launch launch && !ours.isEmpty()) {
                 price += launch.offer().flavor().priceOrZero();
             }
+            if (decision.reason() instanceof Why.Gathering gathering && !ours.isEmpty()) {
+                price += gathering.offer().flavor().priceOrZero() / gathering.jobs();
+            }
             for (Job job : ours) {
                 int index = Integer.parseInt(job.id());
                 Answer before = answers.get(index);
@@ -169,7 +174,12 @@ public record DryRun(List<Answer> answers, double pricePerHour) {
             offer = launch.offer();
         } else if (decision instanceof Decision.Wait wait) {
             outcome = Outcome.WAIT;
-            offer = wait.machine() == null ? null : wait.machine().offer();
+            Machine meant = wait.machine();
+            offer = meant != null && meant.suits(wait.job()) ? meant.offer() : null;
+            if (wait.reason() instanceof Why.Gathering gathering) {
+                outcome = Outcome.LAUNCH;
+                offer = gathering.offer();
+            }
         }
         return new Answer(
                 label,

@@ -4,7 +4,7 @@ import hudson.Util;
 import hudson.XmlFile;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.clouds.state.HostKeyFolder;
-import io.jenkins.plugins.flavorfit.clouds.state.StateFile;
+import io.jenkins.plugins.flavorfit.clouds.state.StateFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,8 +80,8 @@ public record Home(String key, Path folder) {
         return new HostKeyFolder(folder.resolve("host-keys"));
     }
 
-    StateFile state() {
-        return new StateFile(folder.resolve("state.json"));
+    StateFolder store() {
+        return new StateFolder(folder);
     }
 
     void saveOwner(FlavorfitCloud cloud) throws IOException {

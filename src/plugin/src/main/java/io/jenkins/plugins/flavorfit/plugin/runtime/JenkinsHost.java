@@ -57,7 +57,9 @@ final class JenkinsHost implements LiveHost {
         retiring = true;
     }
 
-    boolean hasNoMachines() { return noMachines; }
+    boolean hasNoMachines() {
+        return noMachines;
+    }
 
     boolean hasRetired() {
         return retiring && retired;

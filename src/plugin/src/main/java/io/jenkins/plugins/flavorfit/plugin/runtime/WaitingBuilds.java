@@ -7,6 +7,7 @@ import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import io.jenkins.plugins.flavorfit.plugin.builds.Refusals;
@@ -87,7 +88,7 @@ final class WaitingBuilds {
         if (entry == null || reason == null) {
             return;
         }
-        if (waiting.machineId() != null) {
+        if (waiting.machineId() != null && reason instanceof Why.Starting) {
             awaited.put(waiting.job().id(), waiting.machineId());
         }
         String status = "Waiting for " + waiting.job().demand() + " in cloud "
@@ -111,8 +112,7 @@ final class WaitingBuilds {
             Entry entry = entries.get(waiting.job().id());
             if (entry != null) {
                 revokeOurs(entry);
-                boolean stuck =
-                        waiting.reason() != null && waiting.machineId() == null && controller.hasHeardFromCloud();
+                boolean stuck = waiting.isHeldUp() && controller.hasHeardFromCloud();
                 if (stuck && entry.claim().route().moveOn(now)) {
                     Runtimes.get().wakeAll();
                 }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.control.SavedState;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
@@ -17,14 +19,19 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 
-public class StateFileTest {
+public class StateFolderTest {
     @Rule
     public final TemporaryFolder folder = new TemporaryFolder();
+
+    private StateFolder store() {
+        return new StateFolder(file().getParent());
+    }
 
     private Path file() {
         return folder.getRoot().toPath().resolve("cloud/state.json");
@@ -45,20 +52,27 @@ public class StateFileTest {
                 List.of(new Measurements.Reading("debian", "m1.xlarge", Measurements.Amount.MEMORY, 100, 90, 7)),
                 experience.save());
 
-        assertThat(new StateFile(file()).load()).isEmpty();
-        new StateFile(file()).save(() -> state);
-        assertThat(new StateFile(file()).load()).contains(state);
+        experience.runtimes().ran(Job.of("team/job » test", Demand.DEFAULT), 1234);
+        assertThat(store().state().load()).isEmpty();
+
+        store().save(() -> state);
+        store().saveRuntimes(experience.runtimes()::save);
+
+        assertThat(store().state().load()).contains(state);
+        assertThat(store().runtimes().load()).contains(experience.runtimes().save());
     }
 
     @Test
     public void aDamagedOrLaterFileIsRefusedAndKept() throws IOException {
         Files.createDirectories(file().getParent());
-        StateFile store = new StateFile(file());
+        VersionedFile<SavedState> store = store().state();
         Files.writeString(file(), "{\"version\": 99}");
         assertThatThrownBy(store::load).isInstanceOf(BadInputException.class).hasMessageContaining("version 99");
         Files.writeString(file(), "{\"version\": 1, \"machi");
         assertThatThrownBy(store::load).isInstanceOf(BadInputException.class).hasMessageContaining("damaged");
-        assertThat(store.setAside()).hasContent("{\"version\": 1, \"machi");
+        List<String> warnings = new ArrayList<>();
+        assertThat(store.loadOrSetAside(warnings::add)).isEmpty();
+        assertThat(Path.of(warnings.get(0).replaceFirst("(?s).* kept as ", ""))).hasContent("{\"version\": 1, \"machi");
         assertThat(store.load()).isEmpty();
     }
 }

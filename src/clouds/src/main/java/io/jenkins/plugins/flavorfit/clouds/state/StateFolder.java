@@ -1,0 +1,29 @@
+package io.jenkins.plugins.flavorfit.clouds.state;
+
+import io.jenkins.plugins.flavorfit.engine.control.SavedState;
+import io.jenkins.plugins.flavorfit.engine.control.Store;
+import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/** What a controller keeps, as files in one folder. */
+public record StateFolder(Path folder) implements Store {
+    public VersionedFile<SavedState> state() {
+        return new VersionedFile<>(folder.resolve("state.json"), SavedState.class, SavedState.VERSION);
+    }
+
+    public VersionedFile<RunLengths.Saved> runtimes() {
+        return new VersionedFile<>(folder.resolve("runtimes.json"), RunLengths.Saved.class, RunLengths.Saved.VERSION);
+    }
+
+    @Override
+    public void save(Supplier<SavedState> state) throws IOException {
+        state().save(state.get());
+    }
+
+    @Override
+    public void saveRuntimes(Supplier<RunLengths.Saved> runtimes) throws IOException {
+        runtimes().save(runtimes.get());
+    }
+}

@@ -1,0 +1,69 @@
+package io.jenkins.plugins.flavorfit.clouds.state;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A JSON file that states its format's version. */
+public final class VersionedFile<T> {
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+
+    private final Path file;
+    private final Class<T> type;
+    private final int version;
+
+    public VersionedFile(Path file, Class<T> type, int version) {
+        this.file = file;
+        this.type = type;
+        this.version = version;
+    }
+
+    public void save(T content) throws IOException {
+        DurableFiles.write(file, JSON.writeValueAsBytes(content));
+    }
+
+    /**
+     * Reads it, if there is one.
+     *
+     * @throws BadInputException if it is damaged or from a later release
+     */
+    public Optional<T> load() throws IOException {
+        if (Files.notExists(file)) {
+            return Optional.empty();
+        }
+        try {
+            JsonNode tree = JSON.readTree(file.toFile());
+            int stated = tree.path("version").asInt();
+            if (stated != version) {
+                throw new BadInputException(
+                        file + " has format version " + stated + ", and this release reads version " + version);
+            }
+            return Optional.of(JSON.treeToValue(tree, type));
+        } catch (JsonProcessingException e) {
+            throw new BadInputException(file + " is damaged: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    /** A file that cannot be read is moved out of the way, so that saving does not destroy it. */
+    public Optional<T> loadOrSetAside(Consumer<String> warning) throws IOException {
+        try {
+            return load();
+        } catch (BadInputException e) {
+            Path aside =
+                    Files.move(file, file.resolveSibling(file.getFileName() + ".unread-" + System.currentTimeMillis()));
+            warning.accept(e.getMessage() + ". It is kept as " + aside);
+            return Optional.empty();
+        }
+    }
+}

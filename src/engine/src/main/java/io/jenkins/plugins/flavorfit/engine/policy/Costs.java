@@ -1,0 +1,60 @@
+package io.jenkins.plugins.flavorfit.engine.policy;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.learn.Spread;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+
+/** The one currency in which choices are compared: the bill plus the price of waiting. Durations are in milliseconds. */
+final class Costs {
+    private final Snapshot snapshot;
+    private final double perMilliOfWaiting;
+    private String template = "";
+    private double bootMillis = -1;
+    private double arrivalsPerHour = -1;
+
+    Costs(Snapshot snapshot) {
+        this.snapshot = snapshot;
+        perMilliOfWaiting = snapshot.preferences().waitCost() / Durations.HOUR;
+    }
+
+    long now() {
+        return snapshot.now();
+    }
+
+    Spread runtime(Job job) {
+        return snapshot.experience().runtimes().of(job);
+    }
+
+    double boot(Offer offer) {
+        if (bootMillis < 0 || !offer.template().equals(template)) {
+            template = offer.template();
+            bootMillis = Math.max(1, snapshot.experience().bootMillis(template));
+        }
+        return bootMillis;
+    }
+
+    double arrivalsPerHour() {
+        if (arrivalsPerHour < 0) {
+            arrivalsPerHour = snapshot.experience().arrivals().perHour(now(), Durations.HOUR);
+        }
+        return arrivalsPerHour;
+    }
+
+    double ofWaiting(double millis) {
+        return perMilliOfWaiting * millis;
+    }
+
+    /** The bill for a machine that lives so long. */
+    double ofLife(Offer offer, double millis) {
+        return snapshot.billing().cost(offer.hourlyCost(), (long) millis);
+    }
+
+    /** For how long a machine is paid for already. */
+    long prepaid(Machine machine) {
+        long age = now() - machine.requestedAt();
+        return snapshot.billing().billedMillis(age) - age;
+    }
+}

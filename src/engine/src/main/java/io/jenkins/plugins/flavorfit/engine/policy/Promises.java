@@ -1,0 +1,96 @@
+package io.jenkins.plugins.flavorfit.engine.policy;
+
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Holds jobs to the machines that earlier rounds meant them for, so that nothing is launched for them twice. */
+final class Promises {
+    /** A promised start may slip by this share of a boot before the job is planned anew. */
+    private static final double GRACE_IN_BOOTS = 0.5;
+
+    /** A longer job waits for the machine that is booting for it: the wait is little beside the fit of that machine. */
+    private static final double SHORT_IN_BOOTS = 10;
+
+    private Promises() {}
+
+    static double grace(Costs costs, Outlook outlook) {
+        return Math.max(Durations.SECOND, GRACE_IN_BOOTS * costs.boot(outlook.offer()));
+    }
+
+    /** Books the jobs whose promise still holds, and returns the others. */
+    static List<Wish> keep(Round round) {
+        List<Wish> unplanned = new ArrayList<>();
+        List<Wish> notYet = new ArrayList<>();
+        for (Wish wish : round.wishes) {
+            Outlook promised = round.promisedTo(wish);
+            if (promised == null || !promised.suits(wish.job())) {
+                unplanned.add(wish);
+            } else if (promised.isReady() && promised.hasRoomFor(wish.job())) {
+                round.book(promised, wish, 0);
+            } else {
+                notYet.add(wish);
+            }
+        }
+        List<Outlook> roomy = new ArrayList<>();
+        for (Outlook outlook : notYet.isEmpty() ? List.<Outlook>of() : round.outlooks) {
+            if (outlook.isReady() && outlook.spare().cores() > 0) {
+                roomy.add(outlook);
+            }
+        }
+        for (Wish wish : notYet) {
+            if (!keep(round, wish, roomy)) {
+                unplanned.add(wish);
+            }
+        }
+        if (!notYet.isEmpty()) {
+            unplanned.sort(Comparator.comparingInt(Wish::position));
+        }
+        return unplanned;
+    }
+
+    private static boolean keep(Round round, Wish wish, List<Outlook> roomy) {
+        Outlook promised = Objects.requireNonNull(round.promisedTo(wish));
+        if (!promised.suits(wish.job())) {
+            return false;
+        }
+        double start = promised.startOf(wish.job());
+        Outlook sooner =
+                promised.isReady() || wish.runtime().mean() < SHORT_IN_BOOTS * round.costs.boot(promised.offer())
+                        ? cheaperNow(wish, round.costs.ofWaiting(start) + wish.costOfRunning(), roomy)
+                        : null;
+        if (sooner != null) {
+            round.book(sooner, wish, 0);
+            return true;
+        }
+        double due = (double) (wish.waiting().expectedStart() - round.costs.now()) + grace(round.costs, promised);
+        boolean onlyBooting = start == promised.opensAt() && promised.machine().readyAt() == Durations.NEVER;
+        if (!onlyBooting && (start >= due || wish.waiting().isHeldUp())) {
+            return false;
+        }
+        // What it was told stands, so there is nothing new to decide.
+        promised.book(wish, start);
+        if (!onlyBooting) {
+            round.reviewAfter(due);
+        }
+        return true;
+    }
+
+    private static @Nullable Outlook cheaperNow(Wish wish, double costOfStaying, List<Outlook> roomy) {
+        Outlook best = null;
+        double least = costOfStaying;
+        for (Outlook outlook : roomy) {
+            if (outlook.hasRoomFor(wish.job()) && outlook.roughQuote(wish, 0, 1) < least) {
+                double cost = outlook.quote(wish, 0);
+                if (cost < least) {
+                    least = cost;
+                    best = outlook;
+                }
+            }
+        }
+        return best;
+    }
+}

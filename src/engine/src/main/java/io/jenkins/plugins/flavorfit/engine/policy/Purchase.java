@@ -1,0 +1,73 @@
+package io.jenkins.plugins.flavorfit.engine.policy;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.learn.Spread;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the new machine for a job and those behind it. */
+final class Purchase {
+    private static final double ROUNDING = 1e-9;
+
+    private Purchase() {}
+
+    /** Null if no admitted offer holds the first job. */
+    static @Nullable Load best(Wish first, List<Wish> others, Predicate<Offer> admitted, Costs costs) {
+        Load best = null;
+        for (Offer offer : candidates(first, others, admitted, costs)) {
+            Load load = Load.of(Outlook.ofNew(offer, costs), first).filledFrom(others, costs);
+            if (best == null || load.ratio() < best.ratio() - ROUNDING) {
+                best = load;
+            }
+        }
+        return best;
+    }
+
+    /**
+     * Trying every flavor is slow, so one pass finds the best for jobs that run side by side. Where jobs are short enough
+     * to take turns, a flavor of each order of size below that is tried as well.
+     */
+    private static Set<Offer> candidates(Wish first, List<Wish> others, Predicate<Offer> admitted, Costs costs) {
+        Set<Offer> candidates = new LinkedHashSet<>();
+        Resources together = first.job().needs();
+        Offer offer = first.shelf().cheapest(together, admitted);
+        if (offer == null) {
+            return candidates;
+        }
+        candidates.add(offer);
+        double boot = costs.boot(offer);
+        boolean turnsMayPay = costs.ofWaiting(first.runtime().mean()) < costs.ofLife(offer, boot);
+        Spread end = first.runtime();
+        double costAlone = first.costAlone();
+        double bestRatio = Double.POSITIVE_INFINITY;
+        Offer best = offer;
+        int count = 1;
+        for (Wish other : first.job().demand().exclusive() ? List.<Wish>of() : others) {
+            if (other.job().demand().exclusive() || !other.goesWith(first)) {
+                continue;
+            }
+            together = together.plus(other.job().needs());
+            offer = offer.usable().holds(together) ? offer : first.shelf().cheapest(together, admitted);
+            if (offer == null) {
+                break;
+            }
+            count++;
+            end = end.max(other.runtime());
+            costAlone += other.costAlone();
+            double ratio = (costs.ofLife(offer, boot + end.mean()) + count * costs.ofWaiting(boot)) / costAlone;
+            if (ratio < bestRatio) {
+                bestRatio = ratio;
+                best = offer;
+            }
+            if (turnsMayPay && Integer.bitCount(count) == 1) {
+                candidates.add(offer);
+            }
+        }
+        candidates.add(best);
+        return candidates;
+    }
+}

@@ -1,0 +1,160 @@
+package io.jenkins.plugins.flavorfit.engine.policy;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Budget;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Plan;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What one planning round has booked and decided so far. */
+final class Round {
+    /** A machine that this round will launch. */
+    private record Order(List<Job> jobs, @Nullable String passedOver) {}
+
+    final Snapshot snapshot;
+    final Costs costs;
+    final Budget budget;
+    /** The machines that take jobs, with those that this round will launch. */
+    final List<Outlook> outlooks;
+    /** The jobs that can run some day, in the queue's order. */
+    final List<Wish> wishes;
+
+    private final Map<Outlook, Order> orders = new LinkedHashMap<>();
+    private final List<Decision> decisions = new ArrayList<>();
+    private @Nullable Map<String, Outlook> byId;
+    private long reviewAt = Durations.NEVER;
+
+    Round(Snapshot snapshot) {
+        this.snapshot = snapshot;
+        costs = new Costs(snapshot);
+        budget = new Budget(snapshot);
+        outlooks = new ArrayList<>(snapshot.machines().size() + 1);
+        for (Machine machine : snapshot.machines()) {
+            if (machine.isOpen()) {
+                outlooks.add(Outlook.of(machine, costs));
+            }
+        }
+        wishes = new ArrayList<>(snapshot.waiting().size());
+        for (Waiting waiting : snapshot.waiting()) {
+            Job job = waiting.job();
+            Wish wish = Wish.of(wishes.size(), waiting, snapshot.catalog(), costs);
+            if (wish.alone() != null
+                    || snapshot.catalog().setback(job) != null
+                    || outlooks.stream().anyMatch(outlook -> outlook.suits(job))) {
+                wishes.add(wish);
+            } else {
+                decisions.add(new Decision.Refuse(job, snapshot.catalog().shortfall(job)));
+            }
+        }
+    }
+
+    /** The machine that an earlier round meant this job for. */
+    @Nullable
+    Outlook promisedTo(Wish wish) {
+        String id = wish.waiting().machineId();
+        if (id == null) {
+            return null;
+        }
+        if (byId == null) {
+            byId = new HashMap<>(2 * outlooks.size());
+            for (Outlook outlook : outlooks) {
+                if (outlook.exists()) {
+                    byId.put(outlook.machine().id(), outlook);
+                }
+            }
+        }
+        return byId.get(id);
+    }
+
+    /** @param passedOver a machine that had room for the first job, and would have cost more */
+    void buy(Load load, @Nullable Outlook passedOver) {
+        Outlook outlook = load.outlook();
+        budget.take(outlook.offer());
+        outlooks.add(outlook);
+        orders.put(
+                outlook,
+                new Order(
+                        new ArrayList<>(),
+                        passedOver == null ? null : passedOver.machine().id()));
+        book(load);
+    }
+
+    void book(Load load) {
+        load.wishes().forEach(wish -> book(load.outlook(), wish, load.outlook().startOf(wish.job())));
+    }
+
+    void book(Outlook outlook, Wish wish, double start) {
+        if (!outlook.exists()) {
+            Objects.requireNonNull(orders.get(outlook)).jobs().add(wish.job());
+        } else if (start == 0) {
+            place(outlook, wish);
+        } else if (start == outlook.opensAt()) {
+            hold(wish, outlook, new Why.Starting(outlook.machine().id(), outlook.offer()), start);
+        } else {
+            hold(wish, outlook, new Why.RoomSoon(outlook.machine().id()), start);
+            reviewAfter(start + Promises.grace(costs, outlook));
+        }
+        outlook.book(wish, start);
+    }
+
+    void place(Outlook outlook, Wish wish) {
+        decisions.add(new Decision.Place(
+                wish.job(), outlook.machine(), new Why.HasRoom(outlook.freeAtOpening(), outlook.neighbours())));
+    }
+
+    /** @param start infinite if unknown */
+    void hold(Wish wish, @Nullable Outlook meant, Reason reason, double start) {
+        long at = Double.isInfinite(start) ? Durations.NEVER : snapshot.now() + (long) start;
+        decisions.add(new Decision.Wait(wish.job(), meant == null ? null : meant.machine(), reason, at));
+    }
+
+    void launchAhead(Offer offer, Reason reason) {
+        budget.take(offer);
+        decisions.add(new Decision.Launch(offer, List.of(), reason));
+    }
+
+    void release(Outlook outlook, Reason reason) {
+        outlooks.remove(outlook);
+        decisions.add(new Decision.Release(outlook.machine(), reason));
+    }
+
+    void reviewAfter(double millis) {
+        reviewAt = Math.min(reviewAt, snapshot.now() + (long) Math.max(1, Math.ceil(millis)));
+    }
+
+    Plan finish() {
+        orders.forEach((outlook, order) -> {
+            Reason why = whyBought(outlook.offer(), order.jobs());
+            String passedOver = order.passedOver();
+            decisions.add(new Decision.Launch(
+                    outlook.offer(), order.jobs(), passedOver == null ? why : new Why.RatherThan(why, passedOver)));
+        });
+        return new Plan(decisions, reviewAt);
+    }
+
+    private Reason whyBought(Offer offer, List<Job> jobs) {
+        Resources together = jobs.stream().map(Job::needs).reduce(Resources.NONE, Resources::plus);
+        if (!offer.usable().holds(together)
+                || (jobs.size() > 1
+                        && jobs.stream().anyMatch(job -> job.demand().exclusive()))) {
+            return new Why.InTurn(offer, jobs.size());
+        }
+        return offer.equals(snapshot.catalog().shelf(jobs.get(0)).cheapest(together))
+                ? new Why.CheapestFit(offer, jobs.size(), together)
+                : new Why.WithinLimits(offer, jobs.size(), together);
+    }
+}
