@@ -1,6 +1,6 @@
 package io.jenkins.plugins.flavorfit;
 
-import hudson.model.AbstractDescribableImpl;
+import hudson.model.Describable;
 import hudson.model.Descriptor;
 import hudson.util.FormValidation;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
@@ -18,7 +18,7 @@ import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A kind of agent: its labels and software, but not its size. */
-public abstract class AgentTemplate extends AbstractDescribableImpl<AgentTemplate> {
+public abstract class AgentTemplate implements Describable<AgentTemplate> {
     private final String name;
     private String labels = "";
 

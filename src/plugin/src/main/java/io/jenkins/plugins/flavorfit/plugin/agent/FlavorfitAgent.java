@@ -189,6 +189,7 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
         change(list -> list.removeIf(booking -> booking.block().equals(block)));
     }
 
+    @SuppressWarnings("deprecation") // Its replacement takes the queue's lock and resets every label.
     private void change(Consumer<List<Booking>> edit) throws IOException {
         synchronized (this) {
             List<Booking> edited = new ArrayList<>(bookings);

@@ -54,6 +54,7 @@ final class AgentKeeper {
         }
     }
 
+    @SuppressWarnings("deprecation") // Deprecated only as a warning against confusing it with isOffline.
     private static void reportAbsence(Controller controller, FlavorfitComputer computer) {
         String id = computer.getName();
         OfflineCause cause = computer.getOfflineCause();
