@@ -1,14 +1,18 @@
 package io.jenkins.plugins.flavorfit;
 
+import hudson.ProxyConfiguration;
 import hudson.Util;
 import hudson.model.Failure;
 import hudson.model.Queue;
 import hudson.slaves.Cloud;
 import hudson.slaves.NodeProvisioner;
+import hudson.util.Secret;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.HttpProxy;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.control.Timing;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.NameFilter;
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
@@ -20,9 +24,12 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
 import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
 import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
+import io.jenkins.plugins.flavorfit.replay.input.Prices;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import javax.annotation.PostConstruct;
 import jenkins.model.Jenkins;
@@ -45,6 +52,7 @@ public abstract class FlavorfitCloud extends Cloud {
     private @Nullable String diskOverhead;
     private double waitCost = Preferences.DEFAULT.waitCost();
     private boolean launchAhead = true;
+    private @Nullable String priceFile;
     private @Nullable String minimumBilled;
     private @Nullable String billingStep;
     private @Nullable String maxIdle;
@@ -241,6 +249,23 @@ public abstract class FlavorfitCloud extends Cloud {
     public void setLaunchAhead(boolean launchAhead) {
         this.launchAhead = launchAhead;
     }
+
+    /** By flavor name, as the file is now. */
+    @Restricted(NoExternalUse.class)
+    protected Map<String, Double> prices() { return priceFile == null ? Map.of() : Prices.read(Source.of(Jenkins.get().getRootDir().toPath().resolve(priceFile))); }
+
+    /** Jenkins' own HTTP proxy, as it is now. */
+    @Restricted(NoExternalUse.class)
+    protected static @Nullable HttpProxy proxy() {
+        ProxyConfiguration proxy = Jenkins.get().getProxy();
+        return proxy == null || Util.fixEmptyAndTrim(proxy.getName()) == null ? null
+                : new HttpProxy(proxy.getName(), proxy.getPort(), Util.fixNull(proxy.getUserName()), Secret.toString(proxy.getSecretPassword()), NameFilter.parse(Util.fixNull(proxy.getNoProxyHost()).replace('|', ','), null));
+    }
+
+    public @Nullable String getPriceFile() { return priceFile; }
+
+    @DataBoundSetter
+    public void setPriceFile(@Nullable String priceFile) { this.priceFile = Util.fixEmptyAndTrim(priceFile); }
 
     public @Nullable String getMinimumBilled() {
         return minimumBilled;

@@ -9,6 +9,7 @@ import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshShell;
+import io.jenkins.plugins.flavorfit.engine.cloud.UserData;
 import java.io.IOException;
 import java.util.List;
 import jenkins.model.Jenkins;
@@ -37,6 +38,9 @@ public abstract class RemoteTemplate extends AgentTemplate {
     public Shell openShell(String machineId, String address, HostKeyPins pins) throws IOException {
         return SshShell.connect(machineId, address, sshSettings(), pins);
     }
+
+    /** What its machines are handed at launch. */
+    UserData userDataOfMachines() { return UserData.NONE; }
 
     SshSettings sshSettings() {
         SSHUserPrivateKey login =

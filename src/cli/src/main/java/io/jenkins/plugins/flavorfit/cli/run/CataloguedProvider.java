@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.cli.run;
 
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -55,6 +56,12 @@ public record CataloguedProvider(Provider cloud, List<Flavor> catalog) implement
     public Removal release(String machineId, @Nullable String providerId) throws CloudException {
         return cloud.release(machineId, providerId);
     }
+
+    @Override
+    public Headroom headroom() throws CloudException { return cloud.headroom(); }
+
+    @Override
+    public String console(String providerId) throws CloudException { return cloud.console(providerId); }
 
     @Override
     public void close() {

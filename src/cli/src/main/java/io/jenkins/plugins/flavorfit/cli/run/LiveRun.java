@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.cli.run;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyException;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
@@ -160,7 +161,7 @@ public final class LiveRun implements LiveHost {
     }
 
     @Override
-    public Measurement connect(Machine machine) throws CloudException, InterruptedException {
+    public Measurement connect(Machine machine, Console console) throws CloudException, InterruptedException {
         try {
             return shells.connect(machine);
         } catch (HostKeyException e) {

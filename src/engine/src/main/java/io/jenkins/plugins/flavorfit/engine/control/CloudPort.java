@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.engine.control;
 
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -18,6 +19,9 @@ public interface CloudPort {
     void launch(LaunchRequest request, Reply<Instance> reply);
 
     void list(Reply<List<Instance>> reply);
+
+    /** A cloud that never answers has no quota. */
+    default void headroom(Reply<Headroom> reply) {}
 
     void release(String machineId, @Nullable String providerId, Reply<Removal> reply);
 

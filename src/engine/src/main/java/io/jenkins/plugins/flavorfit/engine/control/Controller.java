@@ -38,6 +38,7 @@ public final class Controller {
     private final Measurements measurements = new Measurements();
     private final Fleet fleet = new Fleet();
     private final Archive archive;
+    private final Quota quota;
     private final Experience experience;
     private final Backlog backlog;
     private final Market market;
@@ -55,6 +56,7 @@ public final class Controller {
         experience = new Experience(settings.timing().assumedBootMillis());
 
         archive = new Archive(ports, fleet, measurements, experience);
+        quota = new Quota(ports, fleet);
         backlog = new Backlog(ports.host());
         market = new Market(ports, settings, measurements);
         lifecycle = new Lifecycle(ports, fleet, market, backlog, experience, () -> this.settings.timing());
@@ -89,6 +91,7 @@ public final class Controller {
         settings = changed;
         market.configure(changed);
         reconciler.hurry();
+        quota.hurry();
     }
 
     /** Stops launches for this reason, or allows them again if it is null. */
@@ -257,7 +260,9 @@ public final class Controller {
         }
         long next = lifecycle.releaseDrained(now);
         next = Math.min(next, market.advance(now));
-        Plan plan = planner.plan(snapshot(now));
+        Snapshot snapshot = snapshot(now);
+        next = Math.min(next, settings.timing().polls() ? quota.advance(now, !snapshot.waiting().isEmpty()) : next);
+        Plan plan = planner.plan(snapshot);
         next = Math.min(next, carryOut(plan, now));
         next = Math.min(next, lifecycle.call(now));
         next = Math.min(next, reconciler.advance(now));
@@ -283,8 +288,7 @@ public final class Controller {
                 now,
                 backlog.plannable(now),
                 fleet.views(),
-                market.catalog(),
-                settings.limits(),
+                market.catalog(), settings.templates(), settings.limits(), quota.limits(),
                 settings.billing(),
                 settings.preferences(),
                 experience,
@@ -310,7 +314,7 @@ public final class Controller {
             } else if (decision instanceof Decision.Launch launch) {
                 String scope =
                         launch.jobs().isEmpty() ? null : launch.jobs().get(0).scope();
-                launches.put(new Tracked(ports.machineIds().get(), launch.offer(), scope, now), launch);
+                launches.put(new Tracked(ports.machineIds().get(), launch.offer().sizedFor(launch.jobs()), scope, now), launch);
             }
         }
         // The intent is stored first, so that a crash during the call leaves a record of what may exist.

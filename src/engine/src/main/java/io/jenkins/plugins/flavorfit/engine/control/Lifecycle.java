@@ -6,9 +6,11 @@ import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
 import io.jenkins.plugins.flavorfit.engine.learn.Experience;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
 import java.util.Objects;
 import java.util.function.Supplier;
 
@@ -78,7 +80,7 @@ final class Lifecycle {
     /** The cloud has said how the machine is. */
     void reported(Tracked machine, Instance instance) {
         if (!instance.providerId().equals(machine.providerId)) {
-            machine.providerId = instance.providerId();
+            machine.identify(instance.providerId());
             fleet.changed();
         }
         Failure failure = instance.failure();
@@ -176,15 +178,28 @@ final class Lifecycle {
             if (machine.phase() == Machine.Phase.BOOTING && now >= machine.deadline && machine.drainReason() == null) {
                 failToStart(machine, new Failure(Failure.Kind.UNAVAILABLE, "it was still booting after " + patience()));
             }
+            next = Math.min(next, retireIfWorn(machine, now));
             Reason drained = machine.drainReason();
             if (drained != null
                     && machine.isEmpty()
                     && machine.phase() != Machine.Phase.RELEASING
                     && !releaseIfIdle(machine, drained)) {
-                next = now + RECHECK_MILLIS;
+                next = Math.min(next, now + RECHECK_MILLIS);
             }
         }
         return next;
+    }
+
+    /** Drains a machine that has reached its template's limits. Returns when it will. */
+    private long retireIfWorn(Tracked machine, long now) {
+        Upkeep upkeep = market.upkeepOf(machine.offer);
+        if (upkeep.equals(Upkeep.NONE) || !machine.wasEverReady() || machine.drainReason() != null) { return Durations.NEVER; }
+        Machine view = machine.view();
+        long tooOldAt = view.readyAt() + upkeep.maxAgeMillis();
+        if (now < tooOldAt && view.jobsServed() < upkeep.maxJobs()) { return Math.min(tooOldAt, Durations.NEVER); }
+        machine.drain(new Reason.Stated("it has reached its limit of " + (now < tooOldAt ? Words.count(upkeep.maxJobs(), "job") : Durations.format(upkeep.maxAgeMillis()))));
+        fleet.changed();
+        return Durations.NEVER;
     }
 
     /** Makes the calls that are due. Returns when to call again. */

@@ -9,6 +9,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Offers;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
 import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
@@ -116,6 +117,11 @@ final class Market {
             catalog = new Catalog(offers, rests.frozen(), unlisted);
         }
         return catalog;
+    }
+
+    Upkeep upkeepOf(Offer offer) {
+        Template template = settings.template(offer.template());
+        return template == null ? Upkeep.NONE : template.upkeep();
     }
 
     private Resources usable(Template template, Flavor flavor) {

@@ -33,7 +33,9 @@ final class Rests {
         }
     }
 
-    private record Rest(Predicate<Offer> covers, LaunchFailed reason, long until) {}
+    private record Rest(Predicate<Offer> covers, LaunchFailed reason, long until, boolean spot) {
+        Rest(Predicate<Offer> covers, LaunchFailed reason, long until) { this(covers, reason, until, false); }
+    }
 
     private final List<Rest> rests = new ArrayList<>();
     private final Map<String, Backoff> templates = new HashMap<>();
@@ -41,10 +43,17 @@ final class Rests {
 
     void add(Offer failed, Failure failure, long now) {
         Flavor flavor = failed.flavor();
-        LaunchFailed reason = new LaunchFailed(flavor.name(), failure);
+        LaunchFailed reason = new LaunchFailed(flavor.title(), failure);
         Predicate<Offer> sameTemplate = offer -> offer.template().equals(failed.template());
         Predicate<Offer> sameFlavor =
-                sameTemplate.and(offer -> offer.flavor().name().equals(flavor.name()));
+                sameTemplate.and(offer -> offer.flavor().title().equals(flavor.title()));
+        if (flavor.spot() && failure.kind() != Failure.Kind.THROTTLED && failure.kind() != Failure.Kind.UNAVAILABLE) {
+            // Dozens of spot flavors may be cheaper than the first reliable one, so they are not all tried.
+            boolean again = rests.stream().anyMatch(rest -> rest.spot() && rest.until() > now);
+            boolean all = again || failure.kind() != Failure.Kind.NO_CAPACITY;
+            rests.add(new Rest(all ? sameTemplate.and(offer -> offer.flavor().spot()) : sameFlavor, reason, now + FLAVOR_REST_MILLIS, true));
+            return;
+        }
         switch (failure.kind()) {
             case QUOTA -> {
                 quota.failed(now);
@@ -71,9 +80,7 @@ final class Rests {
     }
 
     private long flavorsWithoutCapacity() {
-        return rests.stream()
-                .map(Rest::reason)
-                .filter(reason -> reason.failure().kind() == Failure.Kind.NO_CAPACITY)
+        return rests.stream().filter(rest -> !rest.spot()).map(Rest::reason).filter(reason -> reason.failure().kind() == Failure.Kind.NO_CAPACITY)
                 .map(LaunchFailed::flavor)
                 .distinct()
                 .count();

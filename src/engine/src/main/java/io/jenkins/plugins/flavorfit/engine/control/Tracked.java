@@ -106,7 +106,7 @@ final class Tracked {
                     requestedAt,
                     readyAt,
                     idleSince,
-                    List.copyOf(tenants));
+                    List.copyOf(tenants), providerId, jobsServed);
         }
         return view;
     }
@@ -119,6 +119,11 @@ final class Tracked {
         phase = next;
         callAt = Long.MIN_VALUE;
         retries.reset();
+        view = null;
+    }
+
+    void identify(String inTheCloud) {
+        providerId = inTheCloud;
         view = null;
     }
 

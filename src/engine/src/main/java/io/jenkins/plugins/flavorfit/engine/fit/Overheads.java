@@ -12,6 +12,11 @@ public record Overheads(Overhead memory, Overhead disk) {
         long diskBytes = nominalDisk == null
                 ? Resources.UNKNOWN_DISK
                 : disk.usable(nominalDisk).bytes();
+        Flavor.Volume volume = flavor.volume();
+        if (volume != null && nominalDisk != null) {
+            long footprint = disk.fixed().bytes() + Math.round(disk.share() * nominalDisk.bytes());
+            diskBytes = Math.max(0, volume.most().bytes() - footprint);
+        }
         return new Resources(flavor.cores(), memory.usable(flavor.memory()).bytes(), diskBytes, flavor.gpus());
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.engine.live;
 
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.control.Host;
@@ -10,7 +11,7 @@ import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 /** A host in real time. */
 public interface LiveHost extends Host {
     /** Does what {@link CloudPort#connect} describes, on a worker thread. It may block, but must time out. */
-    Measurement connect(Machine machine) throws CloudException, InterruptedException;
+    Measurement connect(Machine machine, Console console) throws CloudException, InterruptedException;
 
     /** Called on the controller's thread before each step, to tell it what has happened. */
     default void beforeStep(Controller controller) {}

@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.engine.live;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -13,6 +14,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -102,8 +104,10 @@ final class Workers implements CloudPort, AutoCloseable {
 
     @Override
     public void connect(Machine machine, Reply<Measurement> reply) {
-        call(connects, provider -> host.connect(machine), reply);
-    }
+        call(connects, provider -> host.connect(machine, () -> provider.console(Objects.requireNonNull(machine.providerId()))), reply); }
+
+    @Override
+    public void headroom(Reply<Headroom> reply) { call(listings, Provider::headroom, reply); }
 
     private <T> void call(ExecutorService pool, Call<T> call, Reply<T> reply) {
         Shared shared = current;

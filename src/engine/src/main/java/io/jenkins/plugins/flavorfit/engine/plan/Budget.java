@@ -1,73 +1,59 @@
 package io.jenkins.plugins.flavorfit.engine.plan;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
-import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the limits leave for launches in one planning round. */
+/** What the administrator's caps and the cloud's quota leave for launches in one planning round. */
 public final class Budget {
-    private static final double ROUNDING = 1e-9;
-
-    private final Limits limits;
+    private final Limits caps;
+    private final Limits quota;
     private final @Nullable Reason ban;
     private int machines;
     private long cores;
+    private long memoryBytes;
     private double hourlySpend;
 
     public Budget(Snapshot snapshot) {
-        limits = snapshot.limits();
+        caps = snapshot.limits();
+        quota = snapshot.quota();
         ban = snapshot.launchBan();
-        if (!limits.equals(Limits.NONE)) {
-            snapshot.machines().forEach(machine -> take(machine.offer()));
-        }
+        if (!caps.equals(Limits.NONE) || !quota.equals(Limits.NONE)) { snapshot.machines().forEach(machine -> take(machine.offer())); }
     }
 
-    public void take(Offer offer) {
-        change(offer, 1);
-    }
+    public void take(Offer offer) { change(offer.flavor(), 1); }
 
-    public void giveBack(Offer offer) {
-        change(offer, -1);
-    }
+    public void giveBack(Offer offer) { change(offer.flavor(), -1); }
 
-    private void change(Offer offer, int count) {
+    private void change(Flavor flavor, int count) {
         machines += count;
-        cores += (long) count * offer.flavor().cores();
-        hourlySpend += count * offer.flavor().priceOrZero();
+        cores += (long) count * flavor.cores();
+        memoryBytes += count * flavor.memory().bytes();
+        hourlySpend += count * flavor.priceOrZero();
     }
 
-    public boolean admits(Offer offer) {
-        return hasMachineLeft() && hasCoresFor(offer) && hasMoneyFor(offer);
+    public boolean admits(Offer offer) { return ban == null && admits(caps, offer.flavor()) && admits(quota, offer.flavor()); }
+
+    private boolean admits(Limits limits, Flavor flavor) {
+        return limits.admits(machines + 1, cores + flavor.cores(), hourlySpend + flavor.priceOrZero(), memoryBytes + flavor.memory().bytes());
     }
 
-    public int machinesLeft() {
-        return limits.maxMachines() - machines;
-    }
+    public int machinesLeft() { return Math.min(caps.maxMachines(), quota.maxMachines()) - machines; }
 
-    public boolean hasMachineLeft() {
-        return ban == null && machines < limits.maxMachines();
-    }
-
-    private boolean hasCoresFor(Offer offer) {
-        return cores + offer.flavor().cores() <= limits.maxCores();
-    }
-
-    private boolean hasMoneyFor(Offer offer) {
-        return hourlySpend + offer.flavor().priceOrZero() <= limits.maxHourlySpend() + ROUNDING;
-    }
+    public boolean hasMachineLeft() { return ban == null && machinesLeft() > 0; }
 
     /** Why an offer is not admitted. */
     public Reason obstacle(Offer offer) {
-        if (ban != null) {
-            return ban;
-        }
-        if (!hasMachineLeft()) {
-            return new Why.AtCap(Words.count(limits.maxMachines(), "machine"));
-        }
-        return new Why.AtCap(
-                hasCoresFor(offer)
-                        ? Words.price(limits.maxHourlySpend()) + " an hour"
-                        : Words.count(limits.maxCores(), "core"));
+        if (ban != null) { return ban; }
+        String cap = exceeded(caps, offer.flavor());
+        String left = exceeded(quota, offer.flavor());
+        if (cap != null || left != null) { return cap != null ? new Why.AtCap(cap) : new Why.AtQuota(Objects.requireNonNull(left)); }
+        return new Reason.Stated("what the limits leave is kept for a job that came before it");
+    }
+
+    private @Nullable String exceeded(Limits limits, Flavor flavor) {
+        return limits.exceededBy(machines + 1, cores + flavor.cores(), hourlySpend + flavor.priceOrZero(), memoryBytes + flavor.memory().bytes());
     }
 }

@@ -1,17 +1,32 @@
 package io.jenkins.plugins.flavorfit.engine.plan;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import org.jspecify.annotations.Nullable;
 
 /** Caps on all of a cloud's machines together, from their request until they are gone. */
-public record Limits(int maxMachines, int maxCores, double maxHourlySpend) {
+public record Limits(int maxMachines, int maxCores, double maxHourlySpend, long maxMemoryBytes) {
     public static final Limits NONE = machines(Integer.MAX_VALUE);
 
-    public static Limits machines(int most) {
-        return new Limits(most, Integer.MAX_VALUE, Double.POSITIVE_INFINITY);
-    }
+    public Limits(int maxMachines, int maxCores, double maxHourlySpend) { this(maxMachines, maxCores, maxHourlySpend, Long.MAX_VALUE); }
+
+    public static Limits machines(int most) { return new Limits(most, Integer.MAX_VALUE, Double.POSITIVE_INFINITY); }
 
     /** Whether one such machine would be allowed if there were no other. */
-    public boolean admitsAlone(Offer offer) {
-        return offer.flavor().cores() <= maxCores && offer.flavor().priceOrZero() <= maxHourlySpend;
+    public boolean admitsAlone(Offer offer) { return exceededBy(1, offer.flavor().cores(), offer.flavor().priceOrZero(), offer.flavor().memory().bytes()) == null; }
+
+    /** The limit that these totals break, in words, or null. */
+    @Nullable String exceededBy(int machines, long cores, double hourlySpend, long memoryBytes) {
+        if (machines > maxMachines) { return Words.count(maxMachines, "machine"); }
+        if (cores > maxCores) { return Words.count(maxCores, "core"); }
+        if (memoryBytes > maxMemoryBytes) { return new Size(maxMemoryBytes) + " of memory"; }
+        return exceedsSpend(hourlySpend) ? Words.price(maxHourlySpend) + " an hour" : null;
     }
+
+    boolean admits(int machines, long cores, double hourlySpend, long memoryBytes) {
+        return machines <= maxMachines && cores <= maxCores && memoryBytes <= maxMemoryBytes && !exceedsSpend(hourlySpend);
+    }
+
+    private boolean exceedsSpend(double hourlySpend) { return hourlySpend > maxHourlySpend + 1e-9; }
 }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param capacity what jobs can use of it, as measured if it has been
  * @param free what its tenants leave
  * @param scope the only scope that may use it, or null while none has
+ * @param providerId the cloud's own name for it, once known
+ * @param jobsServed how many jobs have been placed on it
  * @param readyAt when it first took jobs, or {@link Durations#NEVER}
  * @param idleSince when its last tenant left or it became ready; meaningful only while it has none
  */
@@ -28,7 +30,12 @@ public record Machine(
         long requestedAt,
         long readyAt,
         long idleSince,
-        List<Tenant> tenants) {
+        List<Tenant> tenants, @Nullable String providerId, int jobsServed) {
+
+    /** One that has served only its present tenants. */
+    public Machine(String id, Offer offer, Resources capacity, Resources free, Phase phase, Standing standing, @Nullable String scope, @Nullable String address, long requestedAt, long readyAt, long idleSince, List<Tenant> tenants) {
+        this(id, offer, capacity, free, phase, standing, scope, address, requestedAt, readyAt, idleSince, tenants, id, tenants.size());
+    }
     /** Where it is in its life. */
     public enum Phase {
         REQUESTED,

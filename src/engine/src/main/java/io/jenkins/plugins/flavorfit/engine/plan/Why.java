@@ -30,7 +30,7 @@ public final class Why {
     public record CheapestFit(Offer offer, int jobs, Resources together) implements Reason {
         @Override
         public String text() {
-            return offer.flavor().name() + " is the "
+            return offer.flavor().title() + " is the "
                     + (offer.flavor().pricePerHour() == null ? "smallest" : "cheapest") + " flavor that holds "
                     + load(offer, jobs, together);
         }
@@ -40,7 +40,7 @@ public final class Why {
     public record WithinLimits(Offer offer, int jobs, Resources together) implements Reason {
         @Override
         public String text() {
-            return offer.flavor().name() + " suits the queue and the limits best, and holds "
+            return offer.flavor().title() + " suits the queue and the limits best, and holds "
                     + load(offer, jobs, together);
         }
     }
@@ -56,7 +56,7 @@ public final class Why {
     public record InTurn(Offer offer, int jobs) implements Reason {
         @Override
         public String text() {
-            return jobs + " jobs taking turns on " + offer.flavor().name() + " cost less than more or larger machines";
+            return jobs + " jobs taking turns on " + offer.flavor().title() + " cost less than more or larger machines";
         }
     }
 
@@ -72,7 +72,7 @@ public final class Why {
     public record Ahead(Offer offer, double worthPerHour) implements Reason {
         @Override
         public String text() {
-            return "going by recent arrivals, a spare " + offer.flavor().name() + " saves " + Words.price(worthPerHour)
+            return "going by recent arrivals, a spare " + offer.flavor().title() + " saves " + Words.price(worthPerHour)
                     + " an hour in waiting and booting";
         }
     }
@@ -98,7 +98,7 @@ public final class Why {
         @Override
         public String text() {
             return "more jobs are arriving, and sharing with them should cost less than launching "
-                    + offer.flavor().name() + " now";
+                    + offer.flavor().title() + " now";
         }
     }
 
@@ -108,6 +108,18 @@ public final class Why {
         public String text() {
             return "no machine has room, and the cloud is at its cap of " + cap;
         }
+    }
+
+    /** The cloud's quota forbids it. */
+    public record AtQuota(String quota) implements Reason {
+        @Override
+        public String text() { return "no machine has room, and the cloud's quota leaves us only " + quota; }
+    }
+
+    /** A machine is launched for a template's minimum. */
+    public record Warm(String template, int machines) implements Reason {
+        @Override
+        public String text() { return "template " + template + " keeps " + Words.count(machines, "machine") + " up"; }
     }
 
     /** The first job that is held up gets the next room on a machine. */

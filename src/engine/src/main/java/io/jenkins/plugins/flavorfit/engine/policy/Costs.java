@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.engine.policy;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.learn.Spread;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -19,6 +20,11 @@ final class Costs {
         this.snapshot = snapshot;
         perMilliOfWaiting = snapshot.preferences().waitCost() / Durations.HOUR;
     }
+
+    Limits caps() { return snapshot.limits(); }
+
+    /** How many more jobs a machine of this offer may be given. */
+    int jobsLeft(Offer offer, int served) { return snapshot.upkeepOf(offer.template()).maxJobs() - served; }
 
     long now() {
         return snapshot.now();

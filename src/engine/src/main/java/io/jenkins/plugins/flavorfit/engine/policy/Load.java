@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.policy;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,6 +20,15 @@ record Load(Outlook outlook, List<Wish> wishes, double cost, double costAlone) {
 
     static Load of(Outlook outlook, Wish wish) {
         return new Load(outlook, List.of(wish), outlook.quote(wish, outlook.startOf(wish.job())), wish.costAlone());
+    }
+
+    /** For a new machine: the same, on a volume just large enough. */
+    Load sized(Costs costs) {
+        Offer offer = outlook.offer();
+        if (!offer.flavor().canGrow()) { return this; }
+        Offer sized = offer.sizedFor(wishes.stream().map(Wish::job).toList());
+        double life = outlook.opensAt() + wishes.get(0).runtime().mean();
+        return new Load(Outlook.ofNew(sized, costs), wishes, cost + costs.ofLife(sized, life) - costs.ofLife(offer, life), costAlone);
     }
 
     /** This load of one job, with as many of the others as make the machine cheapest for its work. */

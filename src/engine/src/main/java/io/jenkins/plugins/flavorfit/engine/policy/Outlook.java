@@ -44,6 +44,7 @@ final class Outlook {
 
     private int neighbours;
     private int jobs;
+    private int jobsLeft;
 
     private Outlook(Costs costs, Offer offer, @Nullable Machine machine, double opensAt) {
         this.costs = costs;
@@ -58,6 +59,7 @@ final class Outlook {
         cursor = opensAt;
         jobs = tenants().size();
         neighbours = jobs;
+        jobsLeft = costs.jobsLeft(offer, machine == null ? 0 : machine.jobsServed());
     }
 
     static Outlook of(Machine machine, Costs costs) {
@@ -84,6 +86,7 @@ final class Outlook {
         copy.stays = new ArrayList<>(stays());
         copy.end = end();
         copy.jobs = jobs;
+        copy.jobsLeft = jobsLeft;
         return copy;
     }
 
@@ -136,7 +139,7 @@ final class Outlook {
 
     /** Whether it may run this job at all, if it had the room. */
     boolean suits(Job job) {
-        return capacity.holds(job.needs()) && (scope == null || scope.equals(job.scope())) && offer.serves(job);
+        return jobsLeft > 0 && capacity.holds(job.needs()) && (scope == null || scope.equals(job.scope())) && offer.serves(job);
     }
 
     /** Whether the job can start at its opening and delay no booking. */
@@ -219,6 +222,7 @@ final class Outlook {
         unsummed.add(new Booking(wish.runtime(), start));
         scope = wish.job().scope();
         jobs++;
+        jobsLeft--;
     }
 
     /** Starts a job that will have ended before the later bookings need its room. */
@@ -227,6 +231,7 @@ final class Outlook {
         spare = spare.least(freeAtOpening);
         neighbours++;
         jobs++;
+        jobsLeft--;
     }
 
     /** The room that is expected to be free by then. */

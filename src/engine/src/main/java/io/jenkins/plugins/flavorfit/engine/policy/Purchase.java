@@ -5,6 +5,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.learn.Spread;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,11 @@ final class Purchase {
     static @Nullable Load best(Wish first, List<Wish> others, Predicate<Offer> admitted, Costs costs) {
         Load best = null;
         for (Offer offer : candidates(first, others, admitted, costs)) {
-            Load load = Load.of(Outlook.ofNew(offer, costs), first).filledFrom(others, costs);
+            Load single = Load.of(Outlook.ofNew(offer, costs), first);
+            Load load = single.filledFrom(others, costs).sized(costs);
+            // The price of its volume may take it over a cap on spending.
+            load = admitted.test(load.outlook().offer()) ? load : single.sized(costs);
+            if (!admitted.test(load.outlook().offer())) { continue; }
             if (best == null || load.ratio() < best.ratio() - ROUNDING) {
                 best = load;
             }
@@ -47,9 +52,8 @@ final class Purchase {
         Offer best = offer;
         int count = 1;
         for (Wish other : first.job().demand().exclusive() ? List.<Wish>of() : others) {
-            if (other.job().demand().exclusive() || !other.goesWith(first)) {
-                continue;
-            }
+            if (count >= costs.jobsLeft(Objects.requireNonNull(offer), 0)) { break; }
+            if (other.job().demand().exclusive() || !other.goesWith(first)) { continue; }
             together = together.plus(other.job().needs());
             offer = offer.usable().holds(together) ? offer : first.shelf().cheapest(together, admitted);
             if (offer == null) {

@@ -84,7 +84,8 @@ final class Rationing {
                 .filter(other -> other.goesWith(wish) && !bought.contains(other))
                 .limit(COMPANIONS)
                 .toList();
-        Load load = Objects.requireNonNull(Purchase.best(wish, others, reservation::admits, round.costs));
+        Load load = Purchase.best(wish, others, reservation::admits, round.costs);
+        if (load == null) { return false; }
         int share = Math.min(1 + others.size(), (int) Math.ceil((1.0 + behind.size()) / round.budget.machinesLeft()));
         if (load.wishes().size() < share) {
             load = Objects.requireNonNullElse(

@@ -66,14 +66,15 @@ final class Reservation {
     void hold(Wish wish) {
         Offer alone = wish.alone();
         Reason obstacle = obstacle(wish);
-        boolean capped = alone != null && round.snapshot.launchBan() == null;
+        // Emptying our machines is no help while others hold the quota that it needs.
+        boolean capped = alone != null && round.snapshot.launchBan() == null && round.snapshot.quota().admitsAlone(alone);
         boolean provided = alone != null && capped && makesWay(alone);
         if (first != null) {
             round.hold(wish, null, obstacle, Double.POSITIVE_INFINITY);
             return;
         }
-        first = wish;
         Outlook room = soonestRoom(wish);
+        first = room != null || capped ? wish : null;
         if (room != null) {
             double start = room.startOf(wish.job());
             guard(room, wish, start);

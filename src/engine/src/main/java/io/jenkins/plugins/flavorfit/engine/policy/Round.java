@@ -37,6 +37,7 @@ final class Round {
     private final List<Decision> decisions = new ArrayList<>();
     private @Nullable Map<String, Outlook> byId;
     private long reviewAt = Durations.NEVER;
+    private boolean holdingUp;
 
     Round(Snapshot snapshot) {
         this.snapshot = snapshot;
@@ -57,7 +58,8 @@ final class Round {
                     || outlooks.stream().anyMatch(outlook -> outlook.suits(job))) {
                 wishes.add(wish);
             } else {
-                decisions.add(new Decision.Refuse(job, snapshot.catalog().shortfall(job)));
+                boolean tooDear = wish.shelf().cheapest(job.needs()) != null;
+                decisions.add(new Decision.Refuse(job, tooDear ? new Reason.Stated("needs a volume whose price is beyond the cap on spending") : snapshot.catalog().shortfall(job)));
             }
         }
     }
@@ -118,12 +120,17 @@ final class Round {
 
     /** @param start infinite if unknown */
     void hold(Wish wish, @Nullable Outlook meant, Reason reason, double start) {
+        holdingUp |= !(reason instanceof Why.Chosen) && wish.alone() != null && snapshot.quota().admitsAlone(wish.alone());
         long at = Double.isInfinite(start) ? Durations.NEVER : snapshot.now() + (long) start;
         decisions.add(new Decision.Wait(wish.job(), meant == null ? null : meant.machine(), reason, at));
     }
 
+    /** Whether a job waits for a place under a limit, which no spare machine may then take. */
+    boolean isHoldingUp() { return holdingUp; }
+
     void launchAhead(Offer offer, Reason reason) {
         budget.take(offer);
+        outlooks.add(Outlook.ofNew(offer, costs));
         decisions.add(new Decision.Launch(offer, List.of(), reason));
     }
 
@@ -153,7 +160,8 @@ final class Round {
                         && jobs.stream().anyMatch(job -> job.demand().exclusive()))) {
             return new Why.InTurn(offer, jobs.size());
         }
-        return offer.equals(snapshot.catalog().shelf(jobs.get(0)).cheapest(together))
+        Offer cheapest = snapshot.catalog().shelf(jobs.get(0)).cheapest(together);
+        return cheapest != null && offer.flavor().title().equals(cheapest.flavor().title())
                 ? new Why.CheapestFit(offer, jobs.size(), together)
                 : new Why.WithinLimits(offer, jobs.size(), together);
     }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.policy;
 
+import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.learn.Arrivals;
@@ -7,6 +8,7 @@ import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
 import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +34,12 @@ final class SpareRoom {
     private final Costs costs;
     private final Preferences preferences;
     private final Arrivals arrivals;
+    private final WarmPool warm;
 
     SpareRoom(Round round) {
         this.round = round;
         costs = round.costs;
+        warm = new WarmPool(round);
         preferences = round.snapshot.preferences();
         arrivals = round.snapshot.experience().arrivals();
     }
@@ -50,7 +54,8 @@ final class SpareRoom {
         if (!idle.isEmpty()) {
             reviewIdle(idle);
         }
-        if (preferences.launchAhead() && preferences.maxIdleMillis() > 0 && round.budget.hasMachineLeft()) {
+        warm.fill();
+        if (!round.isHoldingUp() && preferences.launchAhead() && preferences.maxIdleMillis() > 0 && round.budget.hasMachineLeft()) {
             // Only an arrival is news that more may come. Otherwise a machine just released could be launched again.
             round.wishes.stream()
                     .filter(wish -> wish.waiting().reason() == null && wish.alone() != null)
@@ -60,6 +65,8 @@ final class SpareRoom {
     }
 
     private void reviewIdle(List<Outlook> idle) {
+        // The dearest go first, so that the cheapest are left to make up a minimum.
+        idle.sort(Comparator.comparingDouble(outlook -> -outlook.offer().hourlyCost()));
         idle.removeIf(this::isSettledByTheClock);
         if (idle.isEmpty()) {
             return;
@@ -86,7 +93,7 @@ final class SpareRoom {
     private boolean isSettledByTheClock(Outlook outlook) {
         long idle = idleMillis(outlook);
         if (idle >= preferences.maxIdleMillis()) {
-            round.release(outlook, new Why.Idle(idle));
+            release(outlook, new Why.Idle(idle));
             return true;
         }
         long margin = Math.min(DELETION_MILLIS, round.snapshot.billing().stepMillis() / 10);
@@ -109,7 +116,7 @@ final class SpareRoom {
                     kind -> prospects.worth(outlook) / kind.offer().hourlyCost());
             if (reward < 1) {
                 idle.remove(outlook);
-                round.release(outlook, new Why.NotWorthKeeping(idleMillis(outlook)));
+                release(outlook, new Why.NotWorthKeeping(idleMillis(outlook)));
             } else if (reward > most) {
                 most = reward;
                 best = outlook;
@@ -132,9 +139,8 @@ final class SpareRoom {
                 if (ceiling - MARGIN_AHEAD * offer.hourlyCost() <= most) {
                     break;
                 }
-                Outlook outlook = Outlook.ofNew(offer, costs);
-                double gain =
-                        round.budget.admits(offer) ? prospects.worth(outlook) - MARGIN_AHEAD * offer.hourlyCost() : 0;
+                Outlook outlook = Outlook.ofNew(offer.sizedFor(List.of(arrival.job())), costs);
+                double gain = round.budget.admits(outlook.offer()) ? prospects.worth(outlook) - MARGIN_AHEAD * offer.hourlyCost() : 0;
                 if (gain > most) {
                     most = gain;
                     best = outlook;
@@ -154,6 +160,10 @@ final class SpareRoom {
         if (free.cores() > 0) {
             prospects.seat(outlook, free);
         }
+    }
+
+    private void release(Outlook outlook, Reason reason) {
+        if (!warm.needs(outlook)) { round.release(outlook, reason); }
     }
 
     private long idleMillis(Outlook outlook) {

@@ -7,6 +7,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Shelf;
 import io.jenkins.plugins.flavorfit.engine.learn.Spread;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,10 @@ record Wish(int position, Waiting waiting, Spread runtime, Shelf shelf, @Nullabl
         Spread runtime = costs.runtime(job);
         Shelf shelf = catalog.shelf(job);
         Offer alone = shelf.cheapest(job.needs());
+        if (alone != null && alone.flavor().canGrow()) {
+            alone = alone.sizedFor(List.of(job));
+            alone = costs.caps().admitsAlone(alone) ? alone : null;
+        }
         double cost = alone == null
                 ? 1
                 : costs.ofLife(alone, costs.boot(alone) + runtime.mean()) + costs.ofWaiting(costs.boot(alone));

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.plugin.runtime;
 
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -57,6 +58,12 @@ final class FreshProvider implements Provider {
     public Removal release(String machineId, @Nullable String providerId) throws CloudException {
         return current().release(machineId, providerId);
     }
+
+    @Override
+    public Headroom headroom() throws CloudException { return current().headroom(); }
+
+    @Override
+    public String console(String providerId) throws CloudException { return current().console(providerId); }
 
     @Override
     public synchronized void close() {

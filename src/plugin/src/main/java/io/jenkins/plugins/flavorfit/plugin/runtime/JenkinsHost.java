@@ -7,6 +7,7 @@ import hudson.slaves.CloudProvisioningListener;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.control.Trouble;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
@@ -102,7 +103,7 @@ final class JenkinsHost implements LiveHost {
     }
 
     @Override
-    public Measurement connect(Machine machine) throws CloudException, InterruptedException {
+    public Measurement connect(Machine machine, Console console) throws CloudException, InterruptedException {
         try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
             return AgentConnector.connect(home.key(), cloud, machine);
         }

@@ -22,9 +22,9 @@ public final class Catalogs {
                     List.of("memory_mib", "memory_gib", "memory_mb", "memory_gb", "memory")),
             Stream.concat(Row.sizeColumns("disk").stream(), Stream.of("gpus", "arch", "price_per_hour", "class"))
                     .toList());
-    private static final Pattern CURRENCY = Pattern.compile("^\\p{Sc}\\s*|\\s*\\p{Sc}$");
+    
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
-    private static final double MAX_PRICE = 1e12;
+    
 
     private Catalogs() {}
 
@@ -71,16 +71,9 @@ public final class Catalogs {
                 disk == null || disk.bytes() == 0 ? null : disk,
                 Objects.requireNonNullElse(row.count("gpus", 0), 0),
                 Objects.requireNonNullElse(row.parsed("arch", Arch::parse), Arch.X86_64),
-                row.parsed(
-                        "price_per_hour",
-                        text -> price(row.plain(CURRENCY.matcher(text).replaceFirst("")))),
+                Prices.in(row),
                 Objects.requireNonNullElse(row.parsed("class", FlavorClass::parse), FlavorClass.STANDARD));
     }
 
-    private static double price(String text) {
-        if (!Row.isNumber(text) || Double.parseDouble(text) > MAX_PRICE) {
-            throw new BadInputException("'" + text + "' is not a price; write a number such as 0.085");
-        }
-        return Double.parseDouble(text);
-    }
+    
 }

@@ -1,0 +1,18 @@
+package io.jenkins.plugins.flavorfit.engine.cloud;
+
+/** What a new machine is handed to run. It may hold a secret. Equal values give equal texts. */
+public interface UserData {
+    UserData NONE = new Fixed("");
+
+    /** Empty for none. */
+    String forMachine(String machineId);
+
+    /** The same for every machine. */
+    record Fixed(String text) implements UserData {
+        @Override
+        public String forMachine(String machineId) { return text; }
+
+        @Override
+        public String toString() { return "user-data"; }
+    }
+}

@@ -1,0 +1,13 @@
+package io.jenkins.plugins.flavorfit.engine.fit;
+
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+
+/**
+ * How many of a template's machines are always up, and when one is replaced.
+ *
+ * @param warmDemand what each of the machines that are kept up must hold
+ * @param maxAgeMillis after this, or after {@code maxJobs} jobs, a machine takes no more
+ */
+public record Upkeep(int minMachines, Demand warmDemand, long maxAgeMillis, int maxJobs) {
+    public static final Upkeep NONE = new Upkeep(0, Demand.DEFAULT, Durations.NEVER, Integer.MAX_VALUE);
+}
