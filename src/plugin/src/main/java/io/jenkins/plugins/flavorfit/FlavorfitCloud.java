@@ -252,20 +252,34 @@ public abstract class FlavorfitCloud extends Cloud {
 
     /** By flavor name, as the file is now. */
     @Restricted(NoExternalUse.class)
-    protected Map<String, Double> prices() { return priceFile == null ? Map.of() : Prices.read(Source.of(Jenkins.get().getRootDir().toPath().resolve(priceFile))); }
+    protected Map<String, Double> prices() {
+        return priceFile == null
+                ? Map.of()
+                : Prices.read(Source.of(Jenkins.get().getRootDir().toPath().resolve(priceFile)));
+    }
 
     /** Jenkins' own HTTP proxy, as it is now. */
     @Restricted(NoExternalUse.class)
     protected static @Nullable HttpProxy proxy() {
         ProxyConfiguration proxy = Jenkins.get().getProxy();
-        return proxy == null || Util.fixEmptyAndTrim(proxy.getName()) == null ? null
-                : new HttpProxy(proxy.getName(), proxy.getPort(), Util.fixNull(proxy.getUserName()), Secret.toString(proxy.getSecretPassword()), NameFilter.parse(Util.fixNull(proxy.getNoProxyHost()).replace('|', ','), null));
+        return proxy == null || Util.fixEmptyAndTrim(proxy.getName()) == null
+                ? null
+                : new HttpProxy(
+                        proxy.getName(),
+                        proxy.getPort(),
+                        Util.fixNull(proxy.getUserName()),
+                        Secret.toString(proxy.getSecretPassword()),
+                        NameFilter.parse(Util.fixNull(proxy.getNoProxyHost()).replace('|', ','), null));
     }
 
-    public @Nullable String getPriceFile() { return priceFile; }
+    public @Nullable String getPriceFile() {
+        return priceFile;
+    }
 
     @DataBoundSetter
-    public void setPriceFile(@Nullable String priceFile) { this.priceFile = Util.fixEmptyAndTrim(priceFile); }
+    public void setPriceFile(@Nullable String priceFile) {
+        this.priceFile = Util.fixEmptyAndTrim(priceFile);
+    }
 
     public @Nullable String getMinimumBilled() {
         return minimumBilled;

@@ -40,7 +40,9 @@ public abstract class RemoteTemplate extends AgentTemplate {
     }
 
     /** What its machines are handed at launch. */
-    UserData userDataOfMachines() { return UserData.NONE; }
+    UserData userDataOfMachines() {
+        return UserData.NONE;
+    }
 
     SshSettings sshSettings() {
         SSHUserPrivateKey login =

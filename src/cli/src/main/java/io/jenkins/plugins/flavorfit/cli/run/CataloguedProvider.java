@@ -58,10 +58,14 @@ public record CataloguedProvider(Provider cloud, List<Flavor> catalog) implement
     }
 
     @Override
-    public Headroom headroom() throws CloudException { return cloud.headroom(); }
+    public Headroom headroom() throws CloudException {
+        return cloud.headroom();
+    }
 
     @Override
-    public String console(String providerId) throws CloudException { return cloud.console(providerId); }
+    public String console(String providerId) throws CloudException {
+        return cloud.console(providerId);
+    }
 
     @Override
     public void close() {

@@ -9,8 +9,12 @@ import io.jenkins.plugins.flavorfit.engine.fit.NameFilter;
  * @param bypass the hosts that are reached directly
  */
 public record HttpProxy(String host, int port, String user, String password, NameFilter bypass) {
-    public boolean appliesTo(String targetHost) { return bypass.include().isEmpty() || !bypass.admits(targetHost); }
+    public boolean appliesTo(String targetHost) {
+        return bypass.include().isEmpty() || !bypass.admits(targetHost);
+    }
 
     @Override
-    public String toString() { return host + ":" + port; }
+    public String toString() {
+        return host + ":" + port;
+    }
 }

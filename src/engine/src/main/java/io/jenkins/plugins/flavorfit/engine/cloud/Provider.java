@@ -27,10 +27,14 @@ public interface Provider extends AutoCloseable {
     Removal release(String machineId, @Nullable String providerId) throws CloudException;
 
     /** What the account's quota leaves now. */
-    default Headroom headroom() throws CloudException { return Headroom.UNLIMITED; }
+    default Headroom headroom() throws CloudException {
+        return Headroom.UNLIMITED;
+    }
 
     /** What a machine has printed on its serial console; empty if nothing yet, or if the cloud does not show it. */
-    default String console(String providerId) throws CloudException { return ""; }
+    default String console(String providerId) throws CloudException {
+        return "";
+    }
 
     @Override
     default void close() {}

@@ -10,9 +10,13 @@ public interface UserData {
     /** The same for every machine. */
     record Fixed(String text) implements UserData {
         @Override
-        public String forMachine(String machineId) { return text; }
+        public String forMachine(String machineId) {
+            return text;
+        }
 
         @Override
-        public String toString() { return "user-data"; }
+        public String toString() {
+            return "user-data";
+        }
     }
 }

@@ -261,7 +261,11 @@ public final class Controller {
         long next = lifecycle.releaseDrained(now);
         next = Math.min(next, market.advance(now));
         Snapshot snapshot = snapshot(now);
-        next = Math.min(next, settings.timing().polls() ? quota.advance(now, !snapshot.waiting().isEmpty()) : next);
+        next = Math.min(
+                next,
+                settings.timing().polls()
+                        ? quota.advance(now, !snapshot.waiting().isEmpty())
+                        : next);
         Plan plan = planner.plan(snapshot);
         next = Math.min(next, carryOut(plan, now));
         next = Math.min(next, lifecycle.call(now));
@@ -288,7 +292,10 @@ public final class Controller {
                 now,
                 backlog.plannable(now),
                 fleet.views(),
-                market.catalog(), settings.templates(), settings.limits(), quota.limits(),
+                market.catalog(),
+                settings.templates(),
+                settings.limits(),
+                quota.limits(),
                 settings.billing(),
                 settings.preferences(),
                 experience,
@@ -314,7 +321,9 @@ public final class Controller {
             } else if (decision instanceof Decision.Launch launch) {
                 String scope =
                         launch.jobs().isEmpty() ? null : launch.jobs().get(0).scope();
-                launches.put(new Tracked(ports.machineIds().get(), launch.offer().sizedFor(launch.jobs()), scope, now), launch);
+                launches.put(
+                        new Tracked(ports.machineIds().get(), launch.offer().sizedFor(launch.jobs()), scope, now),
+                        launch);
             }
         }
         // The intent is stored first, so that a crash during the call leaves a record of what may exist.

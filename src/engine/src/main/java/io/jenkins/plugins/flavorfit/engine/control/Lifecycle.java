@@ -193,11 +193,16 @@ final class Lifecycle {
     /** Drains a machine that has reached its template's limits. Returns when it will. */
     private long retireIfWorn(Tracked machine, long now) {
         Upkeep upkeep = market.upkeepOf(machine.offer);
-        if (upkeep.equals(Upkeep.NONE) || !machine.wasEverReady() || machine.drainReason() != null) { return Durations.NEVER; }
+        if (upkeep.equals(Upkeep.NONE) || !machine.wasEverReady() || machine.drainReason() != null) {
+            return Durations.NEVER;
+        }
         Machine view = machine.view();
         long tooOldAt = view.readyAt() + upkeep.maxAgeMillis();
-        if (now < tooOldAt && view.jobsServed() < upkeep.maxJobs()) { return Math.min(tooOldAt, Durations.NEVER); }
-        machine.drain(new Reason.Stated("it has reached its limit of " + (now < tooOldAt ? Words.count(upkeep.maxJobs(), "job") : Durations.format(upkeep.maxAgeMillis()))));
+        if (now < tooOldAt && view.jobsServed() < upkeep.maxJobs()) {
+            return Math.min(tooOldAt, Durations.NEVER);
+        }
+        machine.drain(new Reason.Stated("it has reached its limit of "
+                + (now < tooOldAt ? Words.count(upkeep.maxJobs(), "job") : Durations.format(upkeep.maxAgeMillis()))));
         fleet.changed();
         return Durations.NEVER;
     }

@@ -23,14 +23,20 @@ final class Quota {
         this.fleet = fleet;
     }
 
-    Limits limits() { return limits; }
+    Limits limits() {
+        return limits;
+    }
 
-    void hurry() { askedAt = -Durations.NEVER; }
+    void hurry() {
+        askedAt = -Durations.NEVER;
+    }
 
     /** Returns when to call again. */
     long advance(long now, boolean jobsWait) {
         long dueAt = askedAt + (jobsWait ? BUSY_MILLIS : QUIET_MILLIS);
-        if (underWay || dueAt > now) { return underWay ? Durations.NEVER : dueAt; }
+        if (underWay || dueAt > now) {
+            return underWay ? Durations.NEVER : dueAt;
+        }
         underWay = true;
         askedAt = now;
         List<Tracked> before = List.copyOf(fleet.all());
@@ -50,8 +56,12 @@ final class Quota {
         underWay = false;
         Set<Tracked> ours = new LinkedHashSet<>(before);
         ours.addAll(fleet.all());
-        long cores = ours.stream().mapToLong(machine -> machine.offer.flavor().cores()).sum();
-        long memory = ours.stream().mapToLong(machine -> machine.offer.flavor().memory().bytes()).sum();
+        long cores = ours.stream()
+                .mapToLong(machine -> machine.offer.flavor().cores())
+                .sum();
+        long memory = ours.stream()
+                .mapToLong(machine -> machine.offer.flavor().memory().bytes())
+                .sum();
         limits = new Limits(
                 (int) Math.min(Integer.MAX_VALUE, (long) left.machines() + ours.size()),
                 (int) Math.min(Integer.MAX_VALUE, left.cores() + cores),

@@ -34,7 +34,9 @@ final class Rests {
     }
 
     private record Rest(Predicate<Offer> covers, LaunchFailed reason, long until, boolean spot) {
-        Rest(Predicate<Offer> covers, LaunchFailed reason, long until) { this(covers, reason, until, false); }
+        Rest(Predicate<Offer> covers, LaunchFailed reason, long until) {
+            this(covers, reason, until, false);
+        }
     }
 
     private final List<Rest> rests = new ArrayList<>();
@@ -51,7 +53,11 @@ final class Rests {
             // Dozens of spot flavors may be cheaper than the first reliable one, so they are not all tried.
             boolean again = rests.stream().anyMatch(rest -> rest.spot() && rest.until() > now);
             boolean all = again || failure.kind() != Failure.Kind.NO_CAPACITY;
-            rests.add(new Rest(all ? sameTemplate.and(offer -> offer.flavor().spot()) : sameFlavor, reason, now + FLAVOR_REST_MILLIS, true));
+            rests.add(new Rest(
+                    all ? sameTemplate.and(offer -> offer.flavor().spot()) : sameFlavor,
+                    reason,
+                    now + FLAVOR_REST_MILLIS,
+                    true));
             return;
         }
         switch (failure.kind()) {
@@ -80,7 +86,10 @@ final class Rests {
     }
 
     private long flavorsWithoutCapacity() {
-        return rests.stream().filter(rest -> !rest.spot()).map(Rest::reason).filter(reason -> reason.failure().kind() == Failure.Kind.NO_CAPACITY)
+        return rests.stream()
+                .filter(rest -> !rest.spot())
+                .map(Rest::reason)
+                .filter(reason -> reason.failure().kind() == Failure.Kind.NO_CAPACITY)
                 .map(LaunchFailed::flavor)
                 .distinct()
                 .count();

@@ -106,7 +106,9 @@ final class Tracked {
                     requestedAt,
                     readyAt,
                     idleSince,
-                    List.copyOf(tenants), providerId, jobsServed);
+                    List.copyOf(tenants),
+                    providerId,
+                    jobsServed);
         }
         return view;
     }

@@ -12,46 +12,85 @@ import org.jspecify.annotations.Nullable;
  * @param spot whether the cloud may take it back; such a flavor has the same name as its reliable twin
  * @param volume how far the disk can be made larger at launch, or null if it is the flavor's own
  */
-public record Flavor(String name, int cores, Size memory, @Nullable Size disk, int gpus, Arch arch, @Nullable Double pricePerHour, FlavorClass flavorClass, boolean spot, @Nullable Volume volume) {
+public record Flavor(
+        String name,
+        int cores,
+        Size memory,
+        @Nullable Size disk,
+        int gpus,
+        Arch arch,
+        @Nullable Double pricePerHour,
+        FlavorClass flavorClass,
+        boolean spot,
+        @Nullable Volume volume) {
 
     /** A root volume that is ordered in whole GiB. */
     public record Volume(Size most, double pricePerGibHour) {}
 
     /** A reliable flavor with a fixed disk. */
-    public Flavor(String name, int cores, Size memory, @Nullable Size disk, int gpus, Arch arch, @Nullable Double pricePerHour, FlavorClass flavorClass) {
+    public Flavor(
+            String name,
+            int cores,
+            Size memory,
+            @Nullable Size disk,
+            int gpus,
+            Arch arch,
+            @Nullable Double pricePerHour,
+            FlavorClass flavorClass) {
         this(name, cores, memory, disk, gpus, arch, pricePerHour, flavorClass, false, null);
     }
 
     /** A standard x86_64 flavor with no GPU, no price and an unknown disk. */
-    public static Flavor of(String name, int cores, Size memory) { return new Flavor(name, cores, memory, null, 0, Arch.X86_64, null, FlavorClass.STANDARD); }
+    public static Flavor of(String name, int cores, Size memory) {
+        return new Flavor(name, cores, memory, null, 0, Arch.X86_64, null, FlavorClass.STANDARD);
+    }
 
     /** For sums of money, in which a flavor with no price counts for nothing. */
-    public double priceOrZero() { return pricePerHour == null ? 0 : pricePerHour; }
+    public double priceOrZero() {
+        return pricePerHour == null ? 0 : pricePerHour;
+    }
 
     /** For people. */
-    public String title() { return spot ? name + " spot" : name; }
+    public String title() {
+        return spot ? name + " spot" : name;
+    }
 
-    public Flavor withPrice(@Nullable Double price) { return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, spot, volume); }
+    public Flavor withPrice(@Nullable Double price) {
+        return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, spot, volume);
+    }
 
-    public Flavor withDisk(@Nullable Size size) { return new Flavor(name, cores, memory, size, gpus, arch, pricePerHour, flavorClass, spot, volume); }
+    public Flavor withDisk(@Nullable Size size) {
+        return new Flavor(name, cores, memory, size, gpus, arch, pricePerHour, flavorClass, spot, volume);
+    }
 
-    public Flavor withClass(FlavorClass kind) { return new Flavor(name, cores, memory, disk, gpus, arch, pricePerHour, kind, spot, volume); }
+    public Flavor withClass(FlavorClass kind) {
+        return new Flavor(name, cores, memory, disk, gpus, arch, pricePerHour, kind, spot, volume);
+    }
 
-    public Flavor asSpot(double price) { return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, true, volume); }
+    public Flavor asSpot(double price) {
+        return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, true, volume);
+    }
 
     /** The same, booted from a volume of at least this size, whose price is added to its own. */
     public Flavor onVolume(Size least, Volume growth) {
         Double price = pricePerHour == null ? null : pricePerHour + least.toGibCeiling() * growth.pricePerGibHour();
-        return new Flavor(name, cores, memory, Size.gib(least.toGibCeiling()), gpus, arch, price, flavorClass, spot, growth);
+        return new Flavor(
+                name, cores, memory, Size.gib(least.toGibCeiling()), gpus, arch, price, flavorClass, spot, growth);
     }
 
     /** The same, with its volume fixed at this size, or at its least if that is more. */
     Flavor sized(Size wanted) {
         long least = Objects.requireNonNull(disk).toGibCeiling();
         long gib = Math.max(least, wanted.toGibCeiling());
-        Double price = pricePerHour == null ? null : pricePerHour + (gib - least) * Objects.requireNonNull(volume).pricePerGibHour();
-        return new Flavor(name, cores, memory, Size.gib(gib), gpus, arch, price, flavorClass, spot, new Volume(Size.gib(gib), 0)); }
+        Double price = pricePerHour == null
+                ? null
+                : pricePerHour + (gib - least) * Objects.requireNonNull(volume).pricePerGibHour();
+        return new Flavor(
+                name, cores, memory, Size.gib(gib), gpus, arch, price, flavorClass, spot, new Volume(Size.gib(gib), 0));
+    }
 
     /** Whether its volume has yet to be given a size. */
-    public boolean canGrow() { return volume != null && !volume.most().equals(disk); }
+    public boolean canGrow() {
+        return volume != null && !volume.most().equals(disk);
+    }
 }

@@ -16,18 +16,25 @@ public record NameFilter(List<String> include, List<String> exclude) {
     public static final NameFilter ANY = new NameFilter(List.of(), List.of());
 
     /** Each is a list of patterns separated by commas or blanks. */
-    public static NameFilter parse(@Nullable String include, @Nullable String exclude) { return new NameFilter(patterns(include), patterns(exclude)); }
+    public static NameFilter parse(@Nullable String include, @Nullable String exclude) {
+        return new NameFilter(patterns(include), patterns(exclude));
+    }
 
     private static List<String> patterns(@Nullable String text) {
-        return Pattern.compile("[,\\s]+").splitAsStream(text == null ? "" : text.toLowerCase(Locale.ROOT)).filter(pattern -> !pattern.isEmpty()).toList();
+        return Pattern.compile("[,\\s]+")
+                .splitAsStream(text == null ? "" : text.toLowerCase(Locale.ROOT))
+                .filter(pattern -> !pattern.isEmpty())
+                .toList();
     }
 
     public boolean admits(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
-        return (include.isEmpty() || include.stream().anyMatch(pattern -> matches(pattern, lower))) && exclude.stream().noneMatch(pattern -> matches(pattern, lower));
+        return (include.isEmpty() || include.stream().anyMatch(pattern -> matches(pattern, lower)))
+                && exclude.stream().noneMatch(pattern -> matches(pattern, lower));
     }
 
     private static boolean matches(String pattern, String name) {
-        return name.matches(Arrays.stream(pattern.split("\\*+", -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
+        return name.matches(
+                Arrays.stream(pattern.split("\\*+", -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
     }
 }

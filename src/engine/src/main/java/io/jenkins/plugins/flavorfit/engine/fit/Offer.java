@@ -25,20 +25,32 @@ public record Offer(String template, Flavor flavor, Resources usable, double hou
 
     /** The same with its volume, if it boots from one, just large enough for these jobs. */
     public Offer sizedFor(List<Job> jobs) {
-        if (!flavor.canGrow()) { return this; }
+        if (!flavor.canGrow()) {
+            return this;
+        }
         long footprint = Objects.requireNonNull(flavor.volume()).most().bytes() - usable.diskBytes();
         // Each job takes a core, so no more than that many are there at once.
-        long asked = jobs.stream().map(job -> job.needs().diskBytes()).sorted(Comparator.reverseOrder()).limit(flavor.cores()).reduce(0L, Long::sum);
+        long asked = jobs.stream()
+                .map(job -> job.needs().diskBytes())
+                .sorted(Comparator.reverseOrder())
+                .limit(flavor.cores())
+                .reduce(0L, Long::sum);
         // With no disk asked for, an eighth more than the image lets builds work at all.
         Flavor sized = flavor.sized(new Size(footprint + Math.min(usable.diskBytes(), Math.max(asked, footprint / 8))));
-        long disk = Math.min(usable.diskBytes(), Objects.requireNonNull(sized.disk()).bytes() - footprint);
-        return new Offer(template, sized, new Resources(usable.cores(), usable.memoryBytes(), disk, usable.gpus()), hourlyCost + sized.priceOrZero() - flavor.priceOrZero(), forGpuJobsOnly);
+        long disk = Math.min(
+                usable.diskBytes(), Objects.requireNonNull(sized.disk()).bytes() - footprint);
+        return new Offer(
+                template,
+                sized,
+                new Resources(usable.cores(), usable.memoryBytes(), disk, usable.gpus()),
+                hourlyCost + sized.priceOrZero() - flavor.priceOrZero(),
+                forGpuJobsOnly);
     }
 
     @Override
     public String toString() {
         Double price = flavor.pricePerHour();
-        return flavor.title() + " (" + usable + " usable" + (price == null ? "" : ", " + Words.price(price) + " an hour")
-                + ")";
+        return flavor.title() + " (" + usable + " usable"
+                + (price == null ? "" : ", " + Words.price(price) + " an hour") + ")";
     }
 }

@@ -29,7 +29,8 @@ public final class Offers {
         List<Offer> offers = new ArrayList<>();
         for (Flavor flavor : flavors) {
             boolean allowed = template.allows(flavor.flavorClass());
-            if ((allowed || (flavor.flavorClass() == FlavorClass.ACCELERATOR && flavor.gpus() > 0)) && template.names().admits(flavor.name())) {
+            if ((allowed || (flavor.flavorClass() == FlavorClass.ACCELERATOR && flavor.gpus() > 0))
+                    && template.names().admits(flavor.name())) {
                 double price = Objects.requireNonNullElse(flavor.pricePerHour(), estimate(flavor) * scale);
                 double cost = price + TIE_BREAK * estimate(flavor);
                 offers.add(new Offer(template.name(), flavor, usable.apply(flavor), cost, !allowed));

@@ -12,15 +12,27 @@ public record Template(String name, String image, Set<FlavorClass> allowed, Name
     /** The name of the only template, for hosts that have just one. */
     public static final String DEFAULT_NAME = "default";
 
-    public Template { allowed = Set.copyOf(allowed); }
+    public Template {
+        allowed = Set.copyOf(allowed);
+    }
 
-    public Template(String name, String image, Set<FlavorClass> allowed) { this(name, image, allowed, NameFilter.ANY, Upkeep.NONE); }
+    public Template(String name, String image, Set<FlavorClass> allowed) {
+        this(name, image, allowed, NameFilter.ANY, Upkeep.NONE);
+    }
 
-    public static Template of(String name) { return new Template(name, name, Set.of()); }
+    public static Template of(String name) {
+        return new Template(name, name, Set.of());
+    }
 
-    public Template with(Upkeep changed) { return new Template(name, image, allowed, names, changed); }
+    public Template with(Upkeep changed) {
+        return new Template(name, image, allowed, names, changed);
+    }
 
-    public Template with(NameFilter changed) { return new Template(name, image, allowed, changed, upkeep); }
+    public Template with(NameFilter changed) {
+        return new Template(name, image, allowed, changed, upkeep);
+    }
 
-    public boolean allows(FlavorClass flavorClass) { return flavorClass == FlavorClass.STANDARD || allowed.contains(flavorClass); }
+    public boolean allows(FlavorClass flavorClass) {
+        return flavorClass == FlavorClass.STANDARD || allowed.contains(flavorClass);
+    }
 }

@@ -25,9 +25,11 @@ public final class Measurements {
 
     /** What is measured. */
     public enum Amount {
-        MEMORY, DISK,
+        MEMORY,
+        DISK,
         /** A root volume, whose size does not go with the flavor. */
-        VOLUME }
+        VOLUME
+    }
 
     /** @param nominalBytes 0 if the flavor does not state it */
     public record Reading(
@@ -54,7 +56,8 @@ public final class Measurements {
     /** Returns whether it taught anything. */
     public boolean add(String image, Flavor flavor, Measurement measured, long now) {
         boolean memory = add(image, flavor, Amount.MEMORY, measured.availableMemory(), now);
-        boolean disk = add(image, flavor, flavor.volume() == null ? Amount.DISK : Amount.VOLUME, measured.freeDisk(), now);
+        boolean disk =
+                add(image, flavor, flavor.volume() == null ? Amount.DISK : Amount.VOLUME, measured.freeDisk(), now);
         return memory || disk;
     }
 
@@ -66,7 +69,9 @@ public final class Measurements {
         long reserve = amount == Amount.MEMORY ? MEMORY_RESERVE_BYTES : DISK_RESERVE_BYTES;
         readings.removeIf(old -> old.amount() == amount
                 && old.image().equals(image)
-                && (amount == Amount.VOLUME ? old.nominalBytes() == nominal : old.flavor().equals(flavor.name())));
+                && (amount == Amount.VOLUME
+                        ? old.nominalBytes() == nominal
+                        : old.flavor().equals(flavor.name())));
         readings.add(new Reading(image, flavor.name(), amount, nominal, Math.max(0, free.bytes() - reserve), now));
         return true;
     }
@@ -77,13 +82,22 @@ public final class Measurements {
         return new Resources(
                 assumed.cores(),
                 usableBytes(image, flavor, Amount.MEMORY, assumed.memoryBytes()),
-                usableDisk(image, flavor, assumed.diskBytes()), assumed.gpus()); }
+                usableDisk(image, flavor, assumed.diskBytes()),
+                assumed.gpus());
+    }
 
     private long usableDisk(String image, Flavor flavor, long assumed) {
         Flavor.Volume volume = flavor.volume();
-        if (volume == null) { return usableBytes(image, flavor, Amount.DISK, assumed); }
-        List<Reading> volumes = readings.stream().filter(reading -> reading.amount() == Amount.VOLUME && reading.image().equals(image)).toList();
-        return volumes.isEmpty() ? assumed : Footprints.usableBytes(volumes, volume.most().bytes());
+        if (volume == null) {
+            return usableBytes(image, flavor, Amount.DISK, assumed);
+        }
+        List<Reading> volumes = readings.stream()
+                .filter(reading ->
+                        reading.amount() == Amount.VOLUME && reading.image().equals(image))
+                .toList();
+        return volumes.isEmpty()
+                ? assumed
+                : Footprints.usableBytes(volumes, volume.most().bytes());
     }
 
     private long usableBytes(String image, Flavor flavor, Amount amount, long assumed) {

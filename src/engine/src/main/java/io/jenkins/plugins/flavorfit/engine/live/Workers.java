@@ -104,10 +104,16 @@ final class Workers implements CloudPort, AutoCloseable {
 
     @Override
     public void connect(Machine machine, Reply<Measurement> reply) {
-        call(connects, provider -> host.connect(machine, () -> provider.console(Objects.requireNonNull(machine.providerId()))), reply); }
+        call(
+                connects,
+                provider -> host.connect(machine, () -> provider.console(Objects.requireNonNull(machine.providerId()))),
+                reply);
+    }
 
     @Override
-    public void headroom(Reply<Headroom> reply) { call(listings, Provider::headroom, reply); }
+    public void headroom(Reply<Headroom> reply) {
+        call(listings, Provider::headroom, reply);
+    }
 
     private <T> void call(ExecutorService pool, Call<T> call, Reply<T> reply) {
         Shared shared = current;

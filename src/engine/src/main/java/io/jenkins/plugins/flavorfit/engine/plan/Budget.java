@@ -20,12 +20,18 @@ public final class Budget {
         caps = snapshot.limits();
         quota = snapshot.quota();
         ban = snapshot.launchBan();
-        if (!caps.equals(Limits.NONE) || !quota.equals(Limits.NONE)) { snapshot.machines().forEach(machine -> take(machine.offer())); }
+        if (!caps.equals(Limits.NONE) || !quota.equals(Limits.NONE)) {
+            snapshot.machines().forEach(machine -> take(machine.offer()));
+        }
     }
 
-    public void take(Offer offer) { change(offer.flavor(), 1); }
+    public void take(Offer offer) {
+        change(offer.flavor(), 1);
+    }
 
-    public void giveBack(Offer offer) { change(offer.flavor(), -1); }
+    public void giveBack(Offer offer) {
+        change(offer.flavor(), -1);
+    }
 
     private void change(Flavor flavor, int count) {
         machines += count;
@@ -34,26 +40,44 @@ public final class Budget {
         hourlySpend += count * flavor.priceOrZero();
     }
 
-    public boolean admits(Offer offer) { return ban == null && admits(caps, offer.flavor()) && admits(quota, offer.flavor()); }
-
-    private boolean admits(Limits limits, Flavor flavor) {
-        return limits.admits(machines + 1, cores + flavor.cores(), hourlySpend + flavor.priceOrZero(), memoryBytes + flavor.memory().bytes());
+    public boolean admits(Offer offer) {
+        return ban == null && admits(caps, offer.flavor()) && admits(quota, offer.flavor());
     }
 
-    public int machinesLeft() { return Math.min(caps.maxMachines(), quota.maxMachines()) - machines; }
+    private boolean admits(Limits limits, Flavor flavor) {
+        return limits.admits(
+                machines + 1,
+                cores + flavor.cores(),
+                hourlySpend + flavor.priceOrZero(),
+                memoryBytes + flavor.memory().bytes());
+    }
 
-    public boolean hasMachineLeft() { return ban == null && machinesLeft() > 0; }
+    public int machinesLeft() {
+        return Math.min(caps.maxMachines(), quota.maxMachines()) - machines;
+    }
+
+    public boolean hasMachineLeft() {
+        return ban == null && machinesLeft() > 0;
+    }
 
     /** Why an offer is not admitted. */
     public Reason obstacle(Offer offer) {
-        if (ban != null) { return ban; }
+        if (ban != null) {
+            return ban;
+        }
         String cap = exceeded(caps, offer.flavor());
         String left = exceeded(quota, offer.flavor());
-        if (cap != null || left != null) { return cap != null ? new Why.AtCap(cap) : new Why.AtQuota(Objects.requireNonNull(left)); }
+        if (cap != null || left != null) {
+            return cap != null ? new Why.AtCap(cap) : new Why.AtQuota(Objects.requireNonNull(left));
+        }
         return new Reason.Stated("what the limits leave is kept for a job that came before it");
     }
 
     private @Nullable String exceeded(Limits limits, Flavor flavor) {
-        return limits.exceededBy(machines + 1, cores + flavor.cores(), hourlySpend + flavor.priceOrZero(), memoryBytes + flavor.memory().bytes());
+        return limits.exceededBy(
+                machines + 1,
+                cores + flavor.cores(),
+                hourlySpend + flavor.priceOrZero(),
+                memoryBytes + flavor.memory().bytes());
     }
 }

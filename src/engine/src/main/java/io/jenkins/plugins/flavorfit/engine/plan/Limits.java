@@ -9,24 +9,47 @@ import org.jspecify.annotations.Nullable;
 public record Limits(int maxMachines, int maxCores, double maxHourlySpend, long maxMemoryBytes) {
     public static final Limits NONE = machines(Integer.MAX_VALUE);
 
-    public Limits(int maxMachines, int maxCores, double maxHourlySpend) { this(maxMachines, maxCores, maxHourlySpend, Long.MAX_VALUE); }
+    public Limits(int maxMachines, int maxCores, double maxHourlySpend) {
+        this(maxMachines, maxCores, maxHourlySpend, Long.MAX_VALUE);
+    }
 
-    public static Limits machines(int most) { return new Limits(most, Integer.MAX_VALUE, Double.POSITIVE_INFINITY); }
+    public static Limits machines(int most) {
+        return new Limits(most, Integer.MAX_VALUE, Double.POSITIVE_INFINITY);
+    }
 
     /** Whether one such machine would be allowed if there were no other. */
-    public boolean admitsAlone(Offer offer) { return exceededBy(1, offer.flavor().cores(), offer.flavor().priceOrZero(), offer.flavor().memory().bytes()) == null; }
+    public boolean admitsAlone(Offer offer) {
+        return exceededBy(
+                        1,
+                        offer.flavor().cores(),
+                        offer.flavor().priceOrZero(),
+                        offer.flavor().memory().bytes())
+                == null;
+    }
 
     /** The limit that these totals break, in words, or null. */
-    @Nullable String exceededBy(int machines, long cores, double hourlySpend, long memoryBytes) {
-        if (machines > maxMachines) { return Words.count(maxMachines, "machine"); }
-        if (cores > maxCores) { return Words.count(maxCores, "core"); }
-        if (memoryBytes > maxMemoryBytes) { return new Size(maxMemoryBytes) + " of memory"; }
+    @Nullable
+    String exceededBy(int machines, long cores, double hourlySpend, long memoryBytes) {
+        if (machines > maxMachines) {
+            return Words.count(maxMachines, "machine");
+        }
+        if (cores > maxCores) {
+            return Words.count(maxCores, "core");
+        }
+        if (memoryBytes > maxMemoryBytes) {
+            return new Size(maxMemoryBytes) + " of memory";
+        }
         return exceedsSpend(hourlySpend) ? Words.price(maxHourlySpend) + " an hour" : null;
     }
 
     boolean admits(int machines, long cores, double hourlySpend, long memoryBytes) {
-        return machines <= maxMachines && cores <= maxCores && memoryBytes <= maxMemoryBytes && !exceedsSpend(hourlySpend);
+        return machines <= maxMachines
+                && cores <= maxCores
+                && memoryBytes <= maxMemoryBytes
+                && !exceedsSpend(hourlySpend);
     }
 
-    private boolean exceedsSpend(double hourlySpend) { return hourlySpend > maxHourlySpend + 1e-9; }
+    private boolean exceedsSpend(double hourlySpend) {
+        return hourlySpend > maxHourlySpend + 1e-9;
+    }
 }

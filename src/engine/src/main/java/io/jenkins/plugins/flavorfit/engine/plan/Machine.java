@@ -30,11 +30,39 @@ public record Machine(
         long requestedAt,
         long readyAt,
         long idleSince,
-        List<Tenant> tenants, @Nullable String providerId, int jobsServed) {
+        List<Tenant> tenants,
+        @Nullable String providerId,
+        int jobsServed) {
 
     /** One that has served only its present tenants. */
-    public Machine(String id, Offer offer, Resources capacity, Resources free, Phase phase, Standing standing, @Nullable String scope, @Nullable String address, long requestedAt, long readyAt, long idleSince, List<Tenant> tenants) {
-        this(id, offer, capacity, free, phase, standing, scope, address, requestedAt, readyAt, idleSince, tenants, id, tenants.size());
+    public Machine(
+            String id,
+            Offer offer,
+            Resources capacity,
+            Resources free,
+            Phase phase,
+            Standing standing,
+            @Nullable String scope,
+            @Nullable String address,
+            long requestedAt,
+            long readyAt,
+            long idleSince,
+            List<Tenant> tenants) {
+        this(
+                id,
+                offer,
+                capacity,
+                free,
+                phase,
+                standing,
+                scope,
+                address,
+                requestedAt,
+                readyAt,
+                idleSince,
+                tenants,
+                id,
+                tenants.size());
     }
     /** Where it is in its life. */
     public enum Phase {

@@ -113,13 +113,17 @@ public final class Why {
     /** The cloud's quota forbids it. */
     public record AtQuota(String quota) implements Reason {
         @Override
-        public String text() { return "no machine has room, and the cloud's quota leaves us only " + quota; }
+        public String text() {
+            return "no machine has room, and the cloud's quota leaves us only " + quota;
+        }
     }
 
     /** A machine is launched for a template's minimum. */
     public record Warm(String template, int machines) implements Reason {
         @Override
-        public String text() { return "template " + template + " keeps " + Words.count(machines, "machine") + " up"; }
+        public String text() {
+            return "template " + template + " keeps " + Words.count(machines, "machine") + " up";
+        }
     }
 
     /** The first job that is held up gets the next room on a machine. */

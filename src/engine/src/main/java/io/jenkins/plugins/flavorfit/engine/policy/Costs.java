@@ -21,10 +21,14 @@ final class Costs {
         perMilliOfWaiting = snapshot.preferences().waitCost() / Durations.HOUR;
     }
 
-    Limits caps() { return snapshot.limits(); }
+    Limits caps() {
+        return snapshot.limits();
+    }
 
     /** How many more jobs a machine of this offer may be given. */
-    int jobsLeft(Offer offer, int served) { return snapshot.upkeepOf(offer.template()).maxJobs() - served; }
+    int jobsLeft(Offer offer, int served) {
+        return snapshot.upkeepOf(offer.template()).maxJobs() - served;
+    }
 
     long now() {
         return snapshot.now();

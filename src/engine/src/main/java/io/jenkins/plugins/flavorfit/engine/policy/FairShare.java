@@ -18,7 +18,9 @@ final class FairShare {
         for (Offer offer : first.shelf().worthBuying(diskCounts)) {
             if (offer.usable().holds(first.job().needs()) && admitted.test(offer)) {
                 Load load = all(offer, first, others, costs).sized(costs);
-                if (!admitted.test(load.outlook().offer())) { continue; }
+                if (!admitted.test(load.outlook().offer())) {
+                    continue;
+                }
                 int more =
                         best == null ? 1 : load.wishes().size() - best.wishes().size();
                 best = best == null || more > 0 || (more == 0 && load.cost() < best.cost()) ? load : best;
@@ -30,7 +32,10 @@ final class FairShare {
     private static Load all(Offer offer, Wish first, List<Wish> others, Costs costs) {
         Outlook trial = Outlook.ofNew(offer, costs);
         List<Wish> taken = new ArrayList<>(List.of(first));
-        others.stream().filter(wish -> trial.suits(wish.job())).limit(costs.jobsLeft(offer, 1)).forEach(taken::add);
+        others.stream()
+                .filter(wish -> trial.suits(wish.job()))
+                .limit(costs.jobsLeft(offer, 1))
+                .forEach(taken::add);
         double waiting = 0;
         double costAlone = 0;
         for (Wish wish : taken) {

@@ -25,10 +25,16 @@ record Load(Outlook outlook, List<Wish> wishes, double cost, double costAlone) {
     /** For a new machine: the same, on a volume just large enough. */
     Load sized(Costs costs) {
         Offer offer = outlook.offer();
-        if (!offer.flavor().canGrow()) { return this; }
+        if (!offer.flavor().canGrow()) {
+            return this;
+        }
         Offer sized = offer.sizedFor(wishes.stream().map(Wish::job).toList());
         double life = outlook.opensAt() + wishes.get(0).runtime().mean();
-        return new Load(Outlook.ofNew(sized, costs), wishes, cost + costs.ofLife(sized, life) - costs.ofLife(offer, life), costAlone);
+        return new Load(
+                Outlook.ofNew(sized, costs),
+                wishes,
+                cost + costs.ofLife(sized, life) - costs.ofLife(offer, life),
+                costAlone);
     }
 
     /** This load of one job, with as many of the others as make the machine cheapest for its work. */

@@ -139,7 +139,10 @@ final class Outlook {
 
     /** Whether it may run this job at all, if it had the room. */
     boolean suits(Job job) {
-        return jobsLeft > 0 && capacity.holds(job.needs()) && (scope == null || scope.equals(job.scope())) && offer.serves(job);
+        return jobsLeft > 0
+                && capacity.holds(job.needs())
+                && (scope == null || scope.equals(job.scope()))
+                && offer.serves(job);
     }
 
     /** Whether the job can start at its opening and delay no booking. */

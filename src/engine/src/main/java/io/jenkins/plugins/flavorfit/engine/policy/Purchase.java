@@ -24,7 +24,9 @@ final class Purchase {
             Load load = single.filledFrom(others, costs).sized(costs);
             // The price of its volume may take it over a cap on spending.
             load = admitted.test(load.outlook().offer()) ? load : single.sized(costs);
-            if (!admitted.test(load.outlook().offer())) { continue; }
+            if (!admitted.test(load.outlook().offer())) {
+                continue;
+            }
             if (best == null || load.ratio() < best.ratio() - ROUNDING) {
                 best = load;
             }
@@ -52,8 +54,12 @@ final class Purchase {
         Offer best = offer;
         int count = 1;
         for (Wish other : first.job().demand().exclusive() ? List.<Wish>of() : others) {
-            if (count >= costs.jobsLeft(Objects.requireNonNull(offer), 0)) { break; }
-            if (other.job().demand().exclusive() || !other.goesWith(first)) { continue; }
+            if (count >= costs.jobsLeft(Objects.requireNonNull(offer), 0)) {
+                break;
+            }
+            if (other.job().demand().exclusive() || !other.goesWith(first)) {
+                continue;
+            }
             together = together.plus(other.job().needs());
             offer = offer.usable().holds(together) ? offer : first.shelf().cheapest(together, admitted);
             if (offer == null) {

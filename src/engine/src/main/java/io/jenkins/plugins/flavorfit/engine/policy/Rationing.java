@@ -85,7 +85,9 @@ final class Rationing {
                 .limit(COMPANIONS)
                 .toList();
         Load load = Purchase.best(wish, others, reservation::admits, round.costs);
-        if (load == null) { return false; }
+        if (load == null) {
+            return false;
+        }
         int share = Math.min(1 + others.size(), (int) Math.ceil((1.0 + behind.size()) / round.budget.machinesLeft()));
         if (load.wishes().size() < share) {
             load = Objects.requireNonNullElse(

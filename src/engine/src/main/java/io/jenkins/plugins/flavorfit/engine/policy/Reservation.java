@@ -67,7 +67,9 @@ final class Reservation {
         Offer alone = wish.alone();
         Reason obstacle = obstacle(wish);
         // Emptying our machines is no help while others hold the quota that it needs.
-        boolean capped = alone != null && round.snapshot.launchBan() == null && round.snapshot.quota().admitsAlone(alone);
+        boolean capped = alone != null
+                && round.snapshot.launchBan() == null
+                && round.snapshot.quota().admitsAlone(alone);
         boolean provided = alone != null && capped && makesWay(alone);
         if (first != null) {
             round.hold(wish, null, obstacle, Double.POSITIVE_INFINITY);

@@ -59,7 +59,11 @@ final class Round {
                 wishes.add(wish);
             } else {
                 boolean tooDear = wish.shelf().cheapest(job.needs()) != null;
-                decisions.add(new Decision.Refuse(job, tooDear ? new Reason.Stated("needs a volume whose price is beyond the cap on spending") : snapshot.catalog().shortfall(job)));
+                decisions.add(new Decision.Refuse(
+                        job,
+                        tooDear
+                                ? new Reason.Stated("needs a volume whose price is beyond the cap on spending")
+                                : snapshot.catalog().shortfall(job)));
             }
         }
     }
@@ -120,13 +124,17 @@ final class Round {
 
     /** @param start infinite if unknown */
     void hold(Wish wish, @Nullable Outlook meant, Reason reason, double start) {
-        holdingUp |= !(reason instanceof Why.Chosen) && wish.alone() != null && snapshot.quota().admitsAlone(wish.alone());
+        holdingUp |= !(reason instanceof Why.Chosen)
+                && wish.alone() != null
+                && snapshot.quota().admitsAlone(wish.alone());
         long at = Double.isInfinite(start) ? Durations.NEVER : snapshot.now() + (long) start;
         decisions.add(new Decision.Wait(wish.job(), meant == null ? null : meant.machine(), reason, at));
     }
 
     /** Whether a job waits for a place under a limit, which no spare machine may then take. */
-    boolean isHoldingUp() { return holdingUp; }
+    boolean isHoldingUp() {
+        return holdingUp;
+    }
 
     void launchAhead(Offer offer, Reason reason) {
         budget.take(offer);
@@ -161,7 +169,8 @@ final class Round {
             return new Why.InTurn(offer, jobs.size());
         }
         Offer cheapest = snapshot.catalog().shelf(jobs.get(0)).cheapest(together);
-        return cheapest != null && offer.flavor().title().equals(cheapest.flavor().title())
+        return cheapest != null
+                        && offer.flavor().title().equals(cheapest.flavor().title())
                 ? new Why.CheapestFit(offer, jobs.size(), together)
                 : new Why.WithinLimits(offer, jobs.size(), together);
     }

@@ -55,7 +55,10 @@ final class SpareRoom {
             reviewIdle(idle);
         }
         warm.fill();
-        if (!round.isHoldingUp() && preferences.launchAhead() && preferences.maxIdleMillis() > 0 && round.budget.hasMachineLeft()) {
+        if (!round.isHoldingUp()
+                && preferences.launchAhead()
+                && preferences.maxIdleMillis() > 0
+                && round.budget.hasMachineLeft()) {
             // Only an arrival is news that more may come. Otherwise a machine just released could be launched again.
             round.wishes.stream()
                     .filter(wish -> wish.waiting().reason() == null && wish.alone() != null)
@@ -140,7 +143,9 @@ final class SpareRoom {
                     break;
                 }
                 Outlook outlook = Outlook.ofNew(offer.sizedFor(List.of(arrival.job())), costs);
-                double gain = round.budget.admits(outlook.offer()) ? prospects.worth(outlook) - MARGIN_AHEAD * offer.hourlyCost() : 0;
+                double gain = round.budget.admits(outlook.offer())
+                        ? prospects.worth(outlook) - MARGIN_AHEAD * offer.hourlyCost()
+                        : 0;
                 if (gain > most) {
                     most = gain;
                     best = outlook;
@@ -163,7 +168,9 @@ final class SpareRoom {
     }
 
     private void release(Outlook outlook, Reason reason) {
-        if (!warm.needs(outlook)) { round.release(outlook, reason); }
+        if (!warm.needs(outlook)) {
+            round.release(outlook, reason);
+        }
     }
 
     private long idleMillis(Outlook outlook) {

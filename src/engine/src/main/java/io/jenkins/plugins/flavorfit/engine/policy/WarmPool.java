@@ -11,7 +11,9 @@ import java.util.List;
 final class WarmPool {
     private final Round round;
 
-    WarmPool(Round round) { this.round = round; }
+    WarmPool(Round round) {
+        this.round = round;
+    }
 
     /** Whether releasing it would leave its template short. */
     boolean needs(Outlook outlook) {
@@ -24,15 +26,27 @@ final class WarmPool {
     void fill() {
         for (Template template : round.snapshot.templates()) {
             Upkeep upkeep = template.upkeep();
-            long missing = upkeep.minMachines() == 0 || round.isHoldingUp() ? 0 : upkeep.minMachines() - count(template.name());
+            long missing = upkeep.minMachines() == 0 || round.isHoldingUp()
+                    ? 0
+                    : upkeep.minMachines() - count(template.name());
             for (; missing > 0; missing--) {
                 Job typical = new Job("", "", round.costs.now(), upkeep.warmDemand(), 0, "", List.of(template.name()));
-                Offer offer = round.snapshot.catalog().shelf(typical).cheapest(typical.needs(), one -> round.budget.admits(one.sizedFor(List.of(typical))));
-                if (offer == null) { break; }
-                round.launchAhead(offer.sizedFor(List.of(typical)), new Why.Warm(template.name(), upkeep.minMachines()));
+                Offer offer = round.snapshot
+                        .catalog()
+                        .shelf(typical)
+                        .cheapest(typical.needs(), one -> round.budget.admits(one.sizedFor(List.of(typical))));
+                if (offer == null) {
+                    break;
+                }
+                round.launchAhead(
+                        offer.sizedFor(List.of(typical)), new Why.Warm(template.name(), upkeep.minMachines()));
             }
         }
     }
 
-    private long count(String template) { return round.outlooks.stream().filter(outlook -> outlook.offer().template().equals(template)).count(); }
+    private long count(String template) {
+        return round.outlooks.stream()
+                .filter(outlook -> outlook.offer().template().equals(template))
+                .count();
+    }
 }

@@ -61,7 +61,9 @@ public final class Builds {
     /** The same for a block before and after a restart, or null for anything but a block. */
     public static @Nullable BlockId blockId(Queue.Task task) {
         FlowNode node = flowNode(task);
-        return node != null && task.getOwnerExecutable() instanceof Run<?, ?> run ? new BlockId(run.getExternalizableId(), node.getId()) : null;
+        return node != null && task.getOwnerExecutable() instanceof Run<?, ?> run
+                ? new BlockId(run.getExternalizableId(), node.getId())
+                : null;
     }
 
     /** One {@code node} block of one run. */

@@ -60,10 +60,14 @@ final class FreshProvider implements Provider {
     }
 
     @Override
-    public Headroom headroom() throws CloudException { return current().headroom(); }
+    public Headroom headroom() throws CloudException {
+        return current().headroom();
+    }
 
     @Override
-    public String console(String providerId) throws CloudException { return current().console(providerId); }
+    public String console(String providerId) throws CloudException {
+        return current().console(providerId);
+    }
 
     @Override
     public synchronized void close() {

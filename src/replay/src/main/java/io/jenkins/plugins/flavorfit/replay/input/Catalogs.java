@@ -22,9 +22,8 @@ public final class Catalogs {
                     List.of("memory_mib", "memory_gib", "memory_mb", "memory_gb", "memory")),
             Stream.concat(Row.sizeColumns("disk").stream(), Stream.of("gpus", "arch", "price_per_hour", "class"))
                     .toList());
-    
+
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
-    
 
     private Catalogs() {}
 
@@ -74,6 +73,4 @@ public final class Catalogs {
                 Prices.in(row),
                 Objects.requireNonNullElse(row.parsed("class", FlavorClass::parse), FlavorClass.STANDARD));
     }
-
-    
 }
