@@ -5,7 +5,6 @@ import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.plan.Planner;
-import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
 import io.jenkins.plugins.flavorfit.replay.input.Source;
@@ -22,10 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +34,6 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n",
         footer = {"  flavorfit simulate", "  flavorfit simulate --trace log.swf.gz --catalog flavors.csv --boot 90s"})
 final class SimulateCommand implements Callable<Integer> {
-    private static final Map<String, Supplier<Planner>> POLICIES = new TreeMap<>(Map.of("fit", FitPlanner::new));
 
     @Option(
             names = "--trace",
@@ -48,8 +44,8 @@ final class SimulateCommand implements Callable<Integer> {
     @Option(names = "--catalog", paramLabel = "FILE", description = "The flavors to choose from. Needed with --trace.")
     private @Nullable Path catalog;
 
-    @Option(names = "--policy", paramLabel = "NAME", description = "How to decide. Default: fit.")
-    private String policy = "fit";
+    @Mixin
+    private PolicyOptions policy = new PolicyOptions();
 
     @Option(
             names = "--boot",
@@ -68,11 +64,7 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Supplier<Planner> planner = POLICIES.get(policy.toLowerCase(Locale.ROOT));
-        if (planner == null) {
-            throw new BadInputException(
-                    "there is no policy '" + policy + "'; choose from: " + String.join(", ", POLICIES.keySet()));
-        }
+        Planner planner = policy.planner();
         if (traceFile != null && catalog == null) {
             throw new BadInputException("--trace needs --catalog FILE, the flavors and prices to replay it on");
         }
@@ -83,7 +75,7 @@ final class SimulateCommand implements Callable<Integer> {
 
         Map<String, String> words = describe(trace, flavors);
         words.forEach((name, value) -> terminal.say(String.format(Locale.ROOT, "%-13s%s", name, value)));
-        Schedule schedule = Simulation.replay(trace.jobs(), flavors, settings, planner.get(), boot.toMillis());
+        Schedule schedule = Simulation.replay(trace.jobs(), flavors, settings, planner, boot.toMillis());
         report.accept(control.outcome(true, trace, flavors, schedule, words));
         return Main.DONE;
     }
@@ -101,7 +93,7 @@ final class SimulateCommand implements Callable<Integer> {
                 (catalog == null
                                 ? "the bundled one, with invented prices"
                                 : catalog.toFile().getName()) + ": " + Wording.count(flavors.size(), "flavor"));
-        words.put("Policy", policy);
+        words.put("Policy", policy.describe());
         words.put("Boot", Durations.format(boot.toMillis()));
         control.describe(words);
         return words;

@@ -66,6 +66,24 @@ public class SimulateCommandTest {
     }
 
     @Test
+    public void eachPeerHasItsOwnIdleTimeUnlessOneIsGiven() throws IOException {
+        assertThat(secondsBilled("--policy", "templates")).isCloseTo(60 + 100 + 1800, within(0.01));
+        assertThat(secondsBilled("--policy", "Karpenter")).isCloseTo(60 + 100 + 15, within(0.01));
+        assertThat(secondsBilled("--policy", "gc3pie")).isCloseTo(60 + 100, within(0.01));
+        assertThat(secondsBilled("--policy", "gc3pie", "--idle", "5m")).isCloseTo(60 + 100 + 300, within(0.01));
+    }
+
+    private double secondsBilled(Object... options) throws IOException {
+        Path trace = cli.file("t.csv", "submit,runtime,cores,memory\n0,100,1,1GB\n");
+        Path catalog = cli.file("c.csv", "name,cores,memory_mib,price_per_hour\nonly,8,65536,3600\n");
+        Stream<Object> command = Stream.of("simulate", "--json", "--trace", trace, "--catalog", catalog);
+        return cli.call(Stream.concat(command, Stream.of(options)).toArray())
+                .json()
+                .get("cost")
+                .asDouble();
+    }
+
+    @Test
     public void refusesBadOptions() {
         cli.refuses("'soon' is not a duration", "simulate", "--boot", "soon");
         cli.refuses("--max-machines must be", "simulate", "--max-machines", 0);
@@ -73,6 +91,8 @@ public class SimulateCommandTest {
         cli.refuses("'$5' is not a number", "simulate", "--wait-cost", "$5");
         cli.refuses("--out is empty", "simulate", "--out", "");
         cli.refuses("there is no policy 'magic'", "simulate", "--policy", "magic");
+        cli.refuses("--idle is for the other policies", "simulate", "--idle", "5m");
+        cli.refuses("'-5m' is not a duration", "simulate", "--policy", "templates", "--idle=-5m");
         cli.refuses("--trace needs --catalog", "simulate", "--trace", "t.csv");
     }
 }

@@ -15,6 +15,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
@@ -24,6 +25,9 @@ import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.LowerBound;
 import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import io.jenkins.plugins.flavorfit.replay.peers.Gc3piePeer;
+import io.jenkins.plugins.flavorfit.replay.peers.KarpenterPeer;
+import io.jenkins.plugins.flavorfit.replay.peers.TemplatesPeer;
 import java.util.List;
 import java.util.Random;
 import org.junit.Test;
@@ -63,7 +67,7 @@ public class SimulationTest {
     @Test
     public void everyScheduleCouldHaveHappenedAndRepeats() {
         qt().withFixedSeed(1)
-                .withExamples(200)
+                .withExamples(800)
                 .withShrinkCycles(0)
                 .forAll(longs().all())
                 .checkAssert(seed -> {
@@ -71,7 +75,14 @@ public class SimulationTest {
                     List<TraceJob> jobs = workload(random);
                     Settings settings =
                             random.nextBoolean() ? SETTINGS : SETTINGS.with(Limits.machines(1 + random.nextInt(3)));
-                    Schedule schedule = replay(jobs, settings);
+                    long idle = random.nextInt(3) * Durations.MINUTE;
+                    Planner planner = List.of(
+                                    new FitPlanner(),
+                                    new TemplatesPeer(idle),
+                                    new KarpenterPeer(idle),
+                                    new Gc3piePeer(idle))
+                            .get(random.nextInt(4));
+                    Schedule schedule = Simulation.replay(jobs, FLAVORS, settings, planner, BOOT);
 
                     for (int i = 0; i < jobs.size(); i++) {
                         checkJob(jobs.get(i), schedule.jobs().get(i));
@@ -80,7 +91,8 @@ public class SimulationTest {
                     assertThat(MachineRun.totalCost(schedule.machines()))
                             .isGreaterThanOrEqualTo(
                                     LowerBound.of(schedule, FLAVORS, Template.of("t"), Overhead.DEFAULT_MEMORY));
-                    assertThat(replay(jobs, settings)).isEqualTo(schedule);
+                    assertThat(Simulation.replay(jobs, FLAVORS, settings, planner, BOOT))
+                            .isEqualTo(schedule);
                 });
     }
 
