@@ -15,10 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs that wait, in the queue's order. */
 final class Backlog {
+    /** A round looks no further than this many jobs that are held up, or a long backlog would take quadratic time. */
+    private static final int MOST_HELD_UP = 1000;
+
+    private static final Reason BEHIND =
+            new Reason.Stated("it is behind " + MOST_HELD_UP + " or more jobs that are held up");
+
     private final Host host;
     private final Map<String, Waiting> jobs = new LinkedHashMap<>();
     /** Jobs that the host did not start when they had room. They step aside, so as not to hold a machine for ever. */
     private final Map<String, Backoff> laggards = new HashMap<>();
+
+    /** Those that have joined since the last round, in order. */
+    private final List<String> newcomers = new ArrayList<>();
 
     Backlog(Host host) {
         this.host = host;
@@ -30,12 +39,17 @@ final class Backlog {
 
     void add(Job job) {
         jobs.put(job.id(), Waiting.newly(job));
+        newcomers.add(job.id());
     }
 
     /** Puts a job that is known at the end, with what was decided for it. */
     void moveToEnd(Job job) {
         Waiting old = Objects.requireNonNull(jobs.remove(job.id()));
-        jobs.put(job.id(), old.job().equals(job) ? old : Waiting.newly(job));
+        if (old.job().equals(job)) {
+            jobs.put(job.id(), old);
+        } else {
+            add(job);
+        }
     }
 
     void remove(String jobId) {
@@ -75,14 +89,37 @@ final class Backlog {
     }
 
     List<Waiting> plannable(long now) {
-        List<Waiting> waiting = all();
-        if (!laggards.isEmpty()) {
-            waiting.removeIf(entry -> {
-                Backoff aside = laggards.get(entry.job().id());
-                return aside != null && aside.until() > now;
-            });
+        List<Waiting> waiting = new ArrayList<>();
+        int heldUp = 0;
+        for (Waiting entry : jobs.values()) {
+            if (heldUp == MOST_HELD_UP) {
+                break;
+            }
+            Backoff aside = laggards.isEmpty() ? null : laggards.get(entry.job().id());
+            if (aside == null || aside.until() <= now) {
+                waiting.add(entry);
+                heldUp += entry.isHeldUp() ? 1 : 0;
+            }
         }
         return waiting;
+    }
+
+    /** Tells the jobs that a round did not reach why they wait. Returns whether another round might serve them now. */
+    boolean roundEnded(List<Waiting> seen) {
+        boolean cutShort = seen.size() >= MOST_HELD_UP
+                && seen.stream().filter(Waiting::isHeldUp).count() == MOST_HELD_UP;
+        for (String id : cutShort ? newcomers : List.<String>of()) {
+            Waiting entry = jobs.get(id);
+            if (entry != null && entry.reason() == null) {
+                note(entry.job(), null, BEHIND, Durations.NEVER);
+            }
+        }
+        newcomers.clear();
+        if (!cutShort) {
+            return false;
+        }
+        Waiting last = jobs.get(seen.get(seen.size() - 1).job().id());
+        return last == null || !last.isHeldUp();
     }
 
     long nextReturn(long now) {

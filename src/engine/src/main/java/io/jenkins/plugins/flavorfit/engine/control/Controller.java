@@ -266,8 +266,8 @@ public final class Controller {
                 settings.timing().polls()
                         ? quota.advance(now, !snapshot.waiting().isEmpty())
                         : next);
-        Plan plan = planner.plan(snapshot);
-        next = Math.min(next, carryOut(plan, now));
+        next = Math.min(next, carryOut(planner.plan(snapshot), now));
+        next = backlog.roundEnded(snapshot.waiting()) ? now : next;
         next = Math.min(next, lifecycle.call(now));
         next = Math.min(next, reconciler.advance(now));
         Fleet.Lease oldest = fleet.oldestReservation();

@@ -4,6 +4,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -14,6 +15,11 @@ public final class Arrivals {
     private static final int MAX_JOBS_IN_A_WAVE = 256;
     private static final int MAX_SEATS = 2048;
     private static final int MAX_WAVES = 128;
+    /** Weighing a wave takes time in every round, so a sample of about this many stands for the rest. */
+    private static final int MOST_EXPECTED = 24;
+    /** A wave stands for one more wave for each so many that are larger. */
+    private static final int LARGER_PER_SKIP = 4;
+
     private static final int FEW_WAVES = 16;
     private static final int GAPS_KEPT = 32;
     private static final double WAVE_IN_BOOTS = 0.75;
@@ -118,8 +124,25 @@ public final class Arrivals {
         if (waves.size() < FEW_WAVES) {
             weighted.add(new Expected(openWave.seats().subList(0, 1), 0.5 / (1 + waves.size())));
         }
-        double scale = Durations.HOUR / lasted;
-        weighted.replaceAll(one -> new Expected(one.seats(), one.perHour() * scale));
-        return weighted;
+        return sample(weighted, Durations.HOUR / lasted);
+    }
+
+    /** Of a few waves of about one size, one stands for all. The rare large ones matter most, and stand for themselves. */
+    private static List<Expected> sample(List<Expected> weighted, double scale) {
+        int stride = (weighted.size() + MOST_EXPECTED - 1) / MOST_EXPECTED;
+        if (stride > 1) {
+            weighted.sort(Comparator.comparingInt(wave -> -wave.seats().size()));
+        }
+        List<Expected> sample = new ArrayList<>();
+        for (int from = 0; from < weighted.size(); ) {
+            int to = Math.min(weighted.size(), from + Math.min(stride, 1 + from / LARGER_PER_SKIP));
+            double weight = 0;
+            for (int i = from; i < to; i++) {
+                weight += weighted.get(i).perHour();
+            }
+            sample.add(new Expected(weighted.get((from + to - 1) / 2).seats(), weight * scale));
+            from = to;
+        }
+        return sample;
     }
 }

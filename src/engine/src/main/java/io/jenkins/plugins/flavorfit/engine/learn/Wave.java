@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.engine.learn;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.List;
 public record Wave(long gapMillis, long spanMillis, int jobs, List<Seat> seats) {
 
     /** Room for one job at a time, and the waiting that it would have spared, given the seats before it. */
-    public record Seat(Job job, double sparedMillis) {}
+    public record Seat(Job job, Resources needs, double sparedMillis) {}
 
     static Wave of(long gapMillis, List<Job> jobs, RunLengths runtimes, long bootMillis) {
         double[] lengths =
@@ -29,7 +30,7 @@ public record Wave(long gapMillis, long spanMillis, int jobs, List<Seat> seats) 
                     ? (double) (jobs.size() - to) * bootMillis
                     : Math.min(waiting, waitingWith(sizes.subList(0, to), jobs, lengths, bootMillis));
             for (Job size : sizes.subList(from, to)) {
-                seats.add(new Seat(size, (waiting - less) / (to - from)));
+                seats.add(new Seat(size, size.needs(), (waiting - less) / (to - from)));
             }
             waiting = less;
         }

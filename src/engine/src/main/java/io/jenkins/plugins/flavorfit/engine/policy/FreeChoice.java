@@ -1,10 +1,11 @@
 package io.jenkins.plugins.flavorfit.engine.policy;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,62 +15,99 @@ final class FreeChoice {
     private static final int COMPANIONS = 128;
     /** Room that is free now and costs this little, against a machine of its own, is taken without looking further. */
     private static final double BARGAIN = 0.25;
+    /** A queue this long is a crowd: one job's company is much like the next one's, and less searching does as well. */
+    private static final int CROWD = 64;
 
-    private FreeChoice() {}
+    private final Round round;
+    private final Shortlist shortlist;
+    /** In a crowd, the ratio of the new machine that was last priced for a job of each order of length. */
+    private final Map<Integer, Double> goingRatios = new HashMap<>();
+
+    private FreeChoice(Round round) {
+        this.round = round;
+        shortlist = new Shortlist(round);
+    }
 
     /** Returns false, with the round spoiled, if a limit forbids a launch. */
     static boolean serve(Round round) {
-        Deque<Wish> left = new ArrayDeque<>(Promises.keep(round));
+        List<Wish> unplanned = Promises.keep(round);
+        return unplanned.isEmpty() || new FreeChoice(round).serve(unplanned.iterator());
+    }
+
+    private boolean serve(Iterator<Wish> left) {
+        boolean[] served = new boolean[round.wishes.size()];
         List<Wish> others = new ArrayList<>();
-        while (!left.isEmpty() || !others.isEmpty()) {
-            while (others.size() <= COMPANIONS && !left.isEmpty()) {
-                others.add(left.removeFirst());
+        while (left.hasNext() || !others.isEmpty()) {
+            while (others.size() <= COMPANIONS && left.hasNext()) {
+                others.add(left.next());
             }
-            Load load = serve(round, others.remove(0), others);
+            Load load = serve(others.remove(0), others);
             if (load == null) {
                 return false;
             }
-            for (Wish served : load.wishes().subList(1, load.wishes().size())) {
-                others.removeIf(wish -> wish.position() == served.position());
+            if (load.wishes().size() > 1) {
+                load.wishes().forEach(wish -> served[wish.position()] = true);
+                others.removeIf(wish -> served[wish.position()]);
             }
         }
         return true;
     }
 
-    /** A machine is paid for until its last job ends, so jobs of like length are tried together first. */
-    private static List<Wish> endingTogether(Wish first, List<Wish> others) {
-        List<Wish> sorted = new ArrayList<>(others);
-        sorted.sort(Comparator.comparingDouble(first::unlikeness));
-        return sorted;
-    }
-
-    private static @Nullable Load serve(Round round, Wish first, List<Wish> others) {
+    private @Nullable Load serve(Wish first, List<Wish> others) {
+        boolean crowded = others.size() >= CROWD;
         Load best = null;
         Outlook roomy = null;
-        for (Outlook outlook : Shortlist.of(round, first, others.size())) {
+        for (Outlook outlook : shortlist.of(first, others.size())) {
             Load load = Load.of(outlook, first);
             if (outlook.isReady() && outlook.hasRoomFor(first.job())) {
                 roomy = outlook;
                 if (load.ratio() < BARGAIN && !others.isEmpty()) {
-                    round.book(load);
-                    return load;
+                    return book(load);
                 }
             }
             load = load.filledFrom(others, round.costs);
             best = best == null || load.ratio() < best.ratio() ? load : best;
+            if (crowded) {
+                break;
+            }
+        }
+        if (crowded && best != null && best.ratio() <= goingRatios.getOrDefault(first.orderOfLength(), 0.0)) {
+            return book(best);
         }
         Load bought =
                 Objects.requireNonNull(Purchase.best(first, endingTogether(first, others), offer -> true, round.costs));
+        goingRatios.put(first.orderOfLength(), bought.ratio());
         if (best != null && best.ratio() <= bought.ratio()) {
-            round.book(best);
-            return best;
+            return book(best);
         }
         if (!round.budget.admits(bought.outlook().offer())) {
             return null;
         }
         if (!Gathering.holdsBack(round, bought)) {
             round.buy(bought, roomy);
+            shortlist.add(bought.outlook());
         }
         return bought;
+    }
+
+    private Load book(Load load) {
+        round.book(load);
+        shortlist.update(load.outlook());
+        return load;
+    }
+
+    /** A machine is paid for until its last job ends, so jobs of like length are tried together first. */
+    private static List<Wish> endingTogether(Wish first, List<Wish> others) {
+        // Positive floats sort as their bits do, and plain numbers sort several times as fast as objects.
+        long[] keys = new long[others.size()];
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = (long) Float.floatToIntBits((float) first.unlikeness(others.get(i))) << Integer.SIZE | i;
+        }
+        Arrays.sort(keys);
+        List<Wish> sorted = new ArrayList<>(keys.length);
+        for (long key : keys) {
+            sorted.add(others.get((int) key));
+        }
+        return sorted;
     }
 }

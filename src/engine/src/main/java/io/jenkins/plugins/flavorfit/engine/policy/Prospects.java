@@ -1,6 +1,5 @@
 package io.jenkins.plugins.flavorfit.engine.policy;
 
-import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.learn.Arrivals;
 import io.jenkins.plugins.flavorfit.engine.learn.Wave;
@@ -10,11 +9,49 @@ import java.util.List;
 
 /** The jobs that may soon arrive, as far as the room that is counted already would not hold them. */
 final class Prospects {
-    private final Costs costs;
-    private final List<Arrivals.Expected> waves;
+    /** What is left of one wave. Most rooms hold none of it, which its least needs tell at a glance. */
+    private static final class Unseated {
+        final Wave.Seat[] seats;
+        final double perHour;
+        int count;
+        int leastCores = 1;
+        long leastMemory;
 
-    Prospects(List<Arrivals.Expected> waves, Costs costs) {
-        this.waves = waves;
+        Unseated(Arrivals.Expected wave) {
+            seats = wave.seats().toArray(new Wave.Seat[wave.seats().size()]);
+            perHour = wave.perHour();
+            count = seats.length;
+        }
+
+        boolean mayFit(int cores, long memoryBytes) {
+            return cores >= leastCores && memoryBytes >= leastMemory;
+        }
+
+        void seat(Outlook outlook, Resources free) {
+            Resources room = free;
+            int kept = 0;
+            leastCores = Integer.MAX_VALUE;
+            leastMemory = Long.MAX_VALUE;
+            for (int i = 0; i < count; i++) {
+                Wave.Seat seat = seats[i];
+                if (takes(outlook, room, seat)) {
+                    room = room.minus(outlook.roomOf(seat.job()));
+                } else {
+                    seats[kept++] = seat;
+                    leastCores = Math.min(leastCores, seat.needs().cores());
+                    leastMemory = Math.min(leastMemory, seat.needs().memoryBytes());
+                }
+            }
+            count = kept;
+        }
+    }
+
+    private final Costs costs;
+    private final List<Unseated> waves;
+
+    Prospects(List<Arrivals.Expected> expected, Costs costs) {
+        waves = new ArrayList<>(expected.size());
+        expected.forEach(wave -> waves.add(new Unseated(wave)));
         this.costs = costs;
     }
 
@@ -25,9 +62,9 @@ final class Prospects {
     /** The most that the waiting could be worth which any machine spares them, for each hour. */
     double mostWorth() {
         double spared = 0;
-        for (Arrivals.Expected wave : waves) {
-            for (Wave.Seat seat : wave.seats()) {
-                spared += wave.perHour() * seat.sparedMillis();
+        for (Unseated wave : waves) {
+            for (int i = 0; i < wave.count; i++) {
+                spared += wave.perHour * wave.seats[i].sparedMillis();
             }
         }
         return costs.ofWaiting(spared);
@@ -38,17 +75,17 @@ final class Prospects {
         double worth = 0;
         Resources capacity = outlook.capacity();
         double perMilli = outlook.offer().hourlyCost() / Durations.HOUR;
-        for (Arrivals.Expected wave : waves) {
+        for (Unseated wave : waves) {
             Resources room = capacity;
-            for (int i = 0; i < wave.seats().size() && room.cores() > 0; i++) {
-                Wave.Seat seat = wave.seats().get(i);
-                Resources needs = outlook.roomOf(seat.job());
-                if (room.holds(needs) && outlook.suits(seat.job())) {
+            for (int i = 0; i < wave.count && wave.mayFit(room.cores(), room.memoryBytes()); i++) {
+                Wave.Seat seat = wave.seats[i];
+                if (takes(outlook, room, seat)) {
+                    Resources needs = outlook.roomOf(seat.job());
                     room = room.minus(needs);
                     double share = Math.max(
                             (double) needs.cores() / capacity.cores(),
                             (double) needs.memoryBytes() / capacity.memoryBytes());
-                    worth += wave.perHour() * seat.sparedMillis() * (costs.ofWaiting(1) + share * perMilli);
+                    worth += wave.perHour * seat.sparedMillis() * (costs.ofWaiting(1) + share * perMilli);
                 }
             }
         }
@@ -57,34 +94,19 @@ final class Prospects {
 
     /** Counts this room: the jobs that it would hold need no other. */
     void seat(Outlook outlook, Resources free) {
-        int kept = 0;
-        for (int w = 0; w < waves.size(); w++) {
-            Arrivals.Expected wave = waves.get(w);
-            List<Wave.Seat> unseated = unseated(wave.seats(), outlook, free);
-            if (!unseated.isEmpty()) {
-                waves.set(
-                        kept++,
-                        unseated.size() == wave.seats().size()
-                                ? wave
-                                : new Arrivals.Expected(unseated, wave.perHour()));
+        boolean emptied = false;
+        for (Unseated wave : waves) {
+            if (wave.mayFit(free.cores(), free.memoryBytes())) {
+                wave.seat(outlook, free);
+                emptied |= wave.count == 0;
             }
         }
-        waves.subList(kept, waves.size()).clear();
+        if (emptied) {
+            waves.removeIf(wave -> wave.count == 0);
+        }
     }
 
-    private static List<Wave.Seat> unseated(List<Wave.Seat> seats, Outlook outlook, Resources free) {
-        List<Wave.Seat> unseated = null;
-        Resources room = free;
-        for (int i = 0; i < seats.size(); i++) {
-            Job job = seats.get(i).job();
-            Resources needs = outlook.roomOf(job);
-            if (room.holds(needs) && outlook.suits(job)) {
-                room = room.minus(needs);
-                unseated = unseated == null ? new ArrayList<>(seats.subList(0, i)) : unseated;
-            } else if (unseated != null) {
-                unseated.add(seats.get(i));
-            }
-        }
-        return unseated == null ? seats : unseated;
+    private static boolean takes(Outlook outlook, Resources room, Wave.Seat seat) {
+        return room.holds(seat.needs()) && room.holds(outlook.roomOf(seat.job())) && outlook.suits(seat.job());
     }
 }

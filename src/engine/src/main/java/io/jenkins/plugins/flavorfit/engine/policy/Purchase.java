@@ -3,10 +3,9 @@ package io.jenkins.plugins.flavorfit.engine.policy;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.learn.Spread;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +37,8 @@ final class Purchase {
      * Trying every flavor is slow, so one pass finds the best for jobs that run side by side. Where jobs are short enough
      * to take turns, a flavor of each order of size below that is tried as well.
      */
-    private static Set<Offer> candidates(Wish first, List<Wish> others, Predicate<Offer> admitted, Costs costs) {
-        Set<Offer> candidates = new LinkedHashSet<>();
+    private static List<Offer> candidates(Wish first, List<Wish> others, Predicate<Offer> admitted, Costs costs) {
+        List<Offer> candidates = new ArrayList<>();
         Resources together = first.job().needs();
         Offer offer = first.shelf().cheapest(together, admitted);
         if (offer == null) {
@@ -73,11 +72,13 @@ final class Purchase {
                 bestRatio = ratio;
                 best = offer;
             }
-            if (turnsMayPay && Integer.bitCount(count) == 1) {
+            if (turnsMayPay && Integer.bitCount(count) == 1 && !candidates.contains(offer)) {
                 candidates.add(offer);
             }
         }
-        candidates.add(best);
+        if (!candidates.contains(best)) {
+            candidates.add(best);
+        }
         return candidates;
     }
 }

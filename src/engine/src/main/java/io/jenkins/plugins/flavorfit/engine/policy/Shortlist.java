@@ -2,60 +2,129 @@ package io.jenkins.plugins.flavorfit.engine.policy;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The few machines that are worth pricing exactly for a job. */
+/** Finds, for each job of a round, the few machines that are worth pricing exactly. */
 final class Shortlist {
     private static final int LENGTH = 4;
+    /** Of the machines that a job would have to wait for, only so many are looked at, soonest first. */
+    private static final int MOST_TURNS = 48;
 
-    private final List<Outlook> outlooks = new ArrayList<>(LENGTH + 1);
+    private record Turn(Outlook outlook, double at) {}
+
+    private final Round round;
+    private final List<Outlook> roomy = new ArrayList<>();
+    /** Soonest first. Many rounds have no need of it. */
+    private @Nullable List<Turn> turns;
+
+    private final List<Outlook> chosen = new ArrayList<>(LENGTH + 1);
     private final double[] costs = new double[LENGTH + 1];
 
-    private Shortlist() {}
+    Shortlist(Round round) {
+        this.round = round;
+        round.outlooks.forEach(this::add);
+    }
 
-    /** Cheapest first, by a rough price. */
-    static List<Outlook> of(Round round, Wish wish, int companions) {
-        Shortlist list = new Shortlist();
+    /** For a machine that the round has just decided to launch. */
+    void add(Outlook outlook) {
+        if (outlook.spare().cores() > 0) {
+            roomy.add(outlook);
+        }
+        insertTurn(outlook);
+    }
+
+    /** For a machine on which jobs have just been booked. */
+    void update(Outlook outlook) {
+        if (outlook.spare().cores() == 0) {
+            roomy.remove(outlook);
+        }
+        for (int i = 0; turns != null && i < turns.size(); i++) {
+            if (turns.get(i).outlook().equals(outlook)) {
+                turns.remove(i);
+                insertTurn(outlook);
+                return;
+            }
+        }
+    }
+
+    private void insertTurn(Outlook outlook) {
+        if (turns != null) {
+            Turn turn = new Turn(outlook, outlook.nextTurn());
+            int found = Collections.binarySearch(turns, turn, Shortlist::soonestFirst);
+            turns.add(found < 0 ? -found - 1 : found, turn);
+        }
+    }
+
+    private static int soonestFirst(Turn a, Turn b) {
+        return Double.compare(a.at(), b.at());
+    }
+
+    private List<Turn> turns() {
+        if (turns == null) {
+            turns = new ArrayList<>(round.outlooks.size());
+            for (Outlook outlook : round.outlooks) {
+                turns.add(new Turn(outlook, outlook.nextTurn()));
+            }
+            turns.sort(Shortlist::soonestFirst);
+        }
+        return turns;
+    }
+
+    /** Cheapest first, by a rough price. The list is good until the next call. */
+    List<Outlook> of(Wish wish, int companions) {
+        chosen.clear();
         Job job = wish.job();
-        for (Outlook outlook : round.outlooks) {
+        for (Outlook outlook : roomy) {
             if (outlook.hasRoomFor(job)) {
                 int sharers = Math.min(
                         1 + companions, outlook.spare().cores() / job.needs().cores());
                 // Of equals, the fullest wins, which keeps large rooms whole.
                 double tieBreak = wish.costAlone() * 1e-6 * outlook.spare().cores();
-                list.offer(outlook, outlook.roughQuote(wish, outlook.opensAt(), sharers) + tieBreak);
+                offer(outlook, outlook.roughQuote(wish, outlook.opensAt(), sharers) + tieBreak);
             }
         }
+        offerTurns(wish, companions);
+        return chosen;
+    }
+
+    private void offerTurns(Wish wish, int companions) {
+        Job job = wish.job();
         double patience = Patience.left(wish, round.costs);
         // Waiting must at least come near the best room that is free.
-        double bar = Math.min(wish.costAlone(), list.outlooks.isEmpty() ? wish.costAlone() : list.costs[0] * 2);
-        for (int i = 0; i < round.outlooks.size() && patience > 0 && bar > 0; i++) {
-            Outlook outlook = round.outlooks.get(i);
-            if (round.costs.ofWaiting(outlook.nextTurn()) < bar && outlook.suits(job) && !outlook.hasRoomFor(job)) {
+        double bar = Math.min(wish.costAlone(), chosen.isEmpty() ? wish.costAlone() : costs[0] * 2);
+        int seen = 0;
+        for (Turn turn : patience > 0 && bar > 0 ? turns() : List.<Turn>of()) {
+            if (seen == MOST_TURNS || turn.at() > patience || round.costs.ofWaiting(turn.at()) >= bar) {
+                return;
+            }
+            Outlook outlook = turn.outlook();
+            if (outlook.suits(job) && !outlook.hasRoomFor(job)) {
+                seen++;
                 double start = outlook.startOf(job);
                 if (start <= patience) {
                     int sharers = Math.min(
                             1 + companions,
                             outlook.capacity().cores() / job.needs().cores());
-                    list.offer(outlook, outlook.roughQuote(wish, start, sharers));
-                    bar = list.outlooks.size() < LENGTH ? bar : Math.min(bar, list.costs[LENGTH - 1]);
+                    offer(outlook, outlook.roughQuote(wish, start, sharers));
+                    bar = chosen.size() < LENGTH ? bar : Math.min(bar, costs[LENGTH - 1]);
                 }
             }
         }
-        return list.outlooks;
     }
 
     private void offer(Outlook outlook, double cost) {
-        int at = outlooks.size();
+        int at = chosen.size();
         while (at > 0 && costs[at - 1] > cost) {
             costs[at] = costs[at - 1];
             at--;
         }
         if (at < LENGTH) {
             costs[at] = cost;
-            outlooks.add(at, outlook);
-            if (outlooks.size() > LENGTH) {
-                outlooks.remove(LENGTH);
+            chosen.add(at, outlook);
+            if (chosen.size() > LENGTH) {
+                chosen.remove(LENGTH);
             }
         }
     }

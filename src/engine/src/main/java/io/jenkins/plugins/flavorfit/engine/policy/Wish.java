@@ -40,6 +40,11 @@ record Wish(int position, Waiting waiting, Spread runtime, Shelf shelf, @Nullabl
         return Math.max(ratio, 1 / ratio);
     }
 
+    /** Equal for jobs whose expected lengths are within a factor of about two. */
+    int orderOfLength() {
+        return Math.getExponent(runtime.mean() + Durations.MINUTE);
+    }
+
     Job job() {
         return waiting.job();
     }
