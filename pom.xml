@@ -134,6 +134,13 @@
       </modules>
     </profile>
     <profile>
+      <!-- Adds the JMH benchmarks. -->
+      <id>bench</id>
+      <modules>
+        <module>src/bench</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The formatter and linters on all code; type and null checks on the source. -->
       <id>lint</id>
       <build>
