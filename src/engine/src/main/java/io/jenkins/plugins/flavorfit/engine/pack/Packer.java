@@ -3,82 +3,62 @@ package io.jenkins.plugins.flavorfit.engine.pack;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
-import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Shelf;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.TreeMap;
 
-/** Takes jobs from large to small, and lets each join the new machine whose price it raises least. */
+/** Puts jobs on new machines at a low hourly price, never above that of a machine for each job. */
 public final class Packer {
-    private static final int OPEN_MACHINES = 64;
+    /** The search gets this many steps for each job, up to {@link #MOST_STEPS} for the whole batch. */
+    private static final long STEPS_PER_JOB = 50_000;
 
-    private static final class Bin {
-        final List<Job> jobs = new ArrayList<>();
-        Resources used = Resources.NONE;
-        Offer offer;
+    private static final long MOST_STEPS = 10_000_000;
 
-        Bin(Offer offer) {
-            this.offer = offer;
-        }
-    }
-
+    /** Jobs that may share machines. */
     private record Company(Shelf shelf, String scope) {}
 
     private Packer() {}
 
-    /** Every job must fit its shelf. */
+    /** Every job must fit its shelf. Machines, and the jobs on each, come in the order of the jobs. */
     public static List<Decision.Launch> pack(List<Job> jobs, Catalog catalog) {
-        Map<Company, List<Job>> companies = new LinkedHashMap<>();
-        for (Job job : jobs) {
-            companies
-                    .computeIfAbsent(new Company(catalog.shelf(job), job.scope()), key -> new ArrayList<>())
-                    .add(job);
-        }
-        List<Decision.Launch> launches = new ArrayList<>();
-        companies.forEach((company, members) -> {
-            for (Bin bin : pack(members, company.shelf())) {
-                launches.add(new Decision.Launch(
-                        bin.offer, bin.jobs, new Why.CheapestFit(bin.offer, bin.jobs.size(), bin.used)));
-            }
-        });
-        return launches;
-    }
-
-    private static List<Bin> pack(List<Job> jobs, Shelf shelf) {
-        jobs.sort(Comparator.comparingDouble(job -> -alone(job, shelf).hourlyCost()));
         List<Bin> bins = new ArrayList<>();
-        for (Job job : jobs) {
-            Offer offer = alone(job, shelf);
-            double leastExtra = offer.hourlyCost() * (1 + 1e-9);
-            Bin best = null;
-            for (Bin bin : bins.subList(Math.max(0, bins.size() - OPEN_MACHINES), bins.size())) {
-                boolean shares =
-                        !job.demand().exclusive() && !bin.jobs.get(0).demand().exclusive();
-                Offer grown = shares ? shelf.cheapest(bin.used.plus(job.needs())) : null;
-                if (grown != null && grown.hourlyCost() - bin.offer.hourlyCost() < leastExtra) {
-                    leastExtra = grown.hourlyCost() - bin.offer.hourlyCost();
-                    best = bin;
-                    offer = grown;
-                }
+        Map<Company, List<Item>> companies = new LinkedHashMap<>();
+        // Jobs with and without GPUs have shelves of their own, but can share if the same offers are on both.
+        Map<List<Offer>, Shelf> byOffers = new HashMap<>();
+        Map<Shelf, Shelf> alike = new HashMap<>();
+        for (int index = 0; index < jobs.size(); index++) {
+            Job job = jobs.get(index);
+            Shelf shelf =
+                    alike.computeIfAbsent(catalog.shelf(job), own -> byOffers.computeIfAbsent(own.all(), all -> own));
+            Item item = Item.of(index, job.needs(), shelf);
+            if (job.demand().exclusive()) {
+                bins.add(Bin.alone(item));
+            } else {
+                companies
+                        .computeIfAbsent(new Company(shelf, job.scope()), key -> new ArrayList<>())
+                        .add(item);
             }
-            if (best == null) {
-                best = new Bin(offer);
-                bins.add(best);
-            }
-            best.offer = offer;
-            best.used = best.used.plus(job.needs());
-            best.jobs.add(job);
         }
-        return bins;
-    }
+        long stepsPerJob = Math.min(STEPS_PER_JOB, MOST_STEPS / Math.max(1, jobs.size() - bins.size()));
+        companies.forEach(
+                (company, items) -> bins.addAll(Search.pack(items, company.shelf(), stepsPerJob * items.size())));
 
-    private static Offer alone(Job job, Shelf shelf) {
-        return Objects.requireNonNull(shelf.cheapest(job.needs()));
+        Map<Integer, Decision.Launch> byFirstJob = new TreeMap<>();
+        for (Bin bin : bins) {
+            List<Integer> indexes =
+                    bin.items().stream().map(Item::index).sorted().toList();
+            Why.CheapestFit why = new Why.CheapestFit(bin.offer(), indexes.size(), Item.together(bin.items()));
+            byFirstJob.put(
+                    indexes.get(0),
+                    new Decision.Launch(
+                            bin.offer(), indexes.stream().map(jobs::get).toList(), why));
+        }
+        return List.copyOf(byFirstJob.values());
     }
 }

@@ -17,6 +17,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -47,38 +48,65 @@ public class BatchPlanTest {
     }
 
     @Test
-    public void everyJobIsPlannedOnceWithinCapacityAndNoDearerThanAlone() {
-        qt().withFixedSeed(1).withExamples(300).forAll(longs().all()).checkAssert(seed -> {
-            Random random = new Random(seed);
-            List<Flavor> flavors = Samples.randomFlavors(random);
-            List<Job> jobs = IntStream.range(0, 15)
-                    .mapToObj(id -> Samples.randomJob("j" + id, random))
-                    .toList();
-            BatchPlan plan = plan(jobs, flavors);
+    public void smallBatchesAreSound() {
+        checkRandomBatches(80, 1, 20);
+    }
 
-            List<Job> planned = new ArrayList<>();
-            for (Decision.Launch launch : plan.launches()) {
-                planned.addAll(launch.jobs());
-                Resources sum = launch.jobs().stream().map(Job::needs).reduce(Resources.NONE, Resources::plus);
-                assertThat(Overheads.DEFAULT.usable(launch.offer().flavor()).holds(sum))
-                        .isTrue();
-                assertThat(launch.jobs().stream().map(Job::scope).distinct()).hasSize(1);
-                assertThat(launch.jobs())
-                        .allMatch(job ->
-                                !job.demand().exclusive() || launch.jobs().size() == 1);
-            }
-            for (Decision.Refuse refusal : plan.refusals()) {
-                planned.add(refusal.job());
-                assertThat(flavors).noneMatch(flavor -> Overheads.DEFAULT
-                        .usable(flavor)
-                        .holds(refusal.job().needs()));
-            }
-            assertThat(planned).containsExactlyInAnyOrderElementsOf(jobs);
-            double alone = jobs.stream()
-                    .mapToDouble(job -> plan(List.of(job), flavors).pricePerHour())
-                    .sum();
-            assertThat(plan.pricePerHour()).isLessThanOrEqualTo(alone + 1e-5);
-        });
+    /** More jobs than one move of the search looks at. */
+    @Test
+    public void largeBatchesAreSound() {
+        checkRandomBatches(2, 1500, 2000);
+    }
+
+    /** Each job is planned once, within capacity and among its own scope; the plan repeats and beats no sharing. */
+    private static void checkRandomBatches(int batches, int fewestJobs, int mostJobs) {
+        qt().withFixedSeed(1)
+                .withExamples(batches)
+                .withShrinkCycles(0)
+                .forAll(longs().all())
+                .checkAssert(seed -> {
+                    Random random = new Random(seed);
+                    List<Flavor> flavors = Samples.randomFlavors(random);
+                    List<Job> jobs = IntStream.range(0, random.nextInt(fewestJobs, mostJobs + 1))
+                            .mapToObj(id -> Samples.randomJob("j" + id, random))
+                            .toList();
+                    BatchPlan plan = plan(jobs, flavors);
+                    assertThat(plan(jobs, flavors).launches()).isEqualTo(plan.launches());
+
+                    List<Job> planned = new ArrayList<>();
+                    for (Decision.Launch launch : plan.launches()) {
+                        planned.addAll(launch.jobs());
+                        Resources sum = launch.jobs().stream().map(Job::needs).reduce(Resources.NONE, Resources::plus);
+                        assertThat(Overheads.DEFAULT
+                                        .usable(launch.offer().flavor())
+                                        .holds(sum))
+                                .isTrue();
+                        assertThat(launch.jobs().stream().map(Job::scope).distinct())
+                                .hasSize(1);
+                        assertThat(launch.jobs())
+                                .allMatch(job -> !job.demand().exclusive()
+                                        || launch.jobs().size() == 1);
+                    }
+                    for (Decision.Refuse refusal : plan.refusals()) {
+                        planned.add(refusal.job());
+                        assertThat(flavors).noneMatch(flavor -> Overheads.DEFAULT
+                                .usable(flavor)
+                                .holds(refusal.job().needs()));
+                    }
+                    assertThat(planned).hasSameSizeAs(jobs);
+                    assertThat(new HashSet<>(planned)).isEqualTo(new HashSet<>(jobs));
+                    double alone = jobs.stream()
+                            .mapToDouble(job -> cost(plan(List.of(job), flavors)))
+                            .sum();
+                    assertThat(cost(plan)).isLessThanOrEqualTo(alone * (1 + 1e-6));
+                });
+    }
+
+    /** Unlike the price, this is not zero for flavors that state none. */
+    private static double cost(BatchPlan plan) {
+        return plan.launches().stream()
+                .mapToDouble(launch -> launch.offer().hourlyCost())
+                .sum();
     }
 
     private static BatchPlan plan(List<Job> jobs, List<Flavor> flavors) {
