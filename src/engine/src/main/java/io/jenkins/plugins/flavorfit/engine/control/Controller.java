@@ -175,6 +175,7 @@ public final class Controller {
         if (lease == null || !lease.machine.id.equals(machine.id)) {
             drop(job.id());
             fleet.reserve(job, machine, ports.now()).foundRunning = true;
+            machine.countedBefore();
         }
         started(job.id());
     }
@@ -311,7 +312,11 @@ public final class Controller {
                 place(place, now);
             } else if (decision instanceof Decision.Wait wait) {
                 Machine meant = wait.machine();
-                backlog.note(wait.job(), meant == null ? null : meant.id(), wait.reason(), wait.expectedStart());
+                backlog.note(
+                        wait.job(),
+                        meant == null ? null : meant.id(),
+                        market.explain(wait.job(), wait.reason()),
+                        wait.expectedStart());
             } else if (decision instanceof Decision.Refuse refuse) {
                 backlog.forget(refuse.job().id());
                 ports.host().refuse(refuse.job(), refuse.reason());
@@ -355,9 +360,9 @@ public final class Controller {
 
     private void launch(Tracked machine, Decision.Launch launch) {
         ports.host().launching(machine.view(), launch.reason());
-        Reason starting = new Why.Starting(machine.id, machine.offer);
+        Why.Starting starting = new Why.Starting(machine.id, machine.offer);
         long readyAt = machine.requestedAt + experience.bootMillis(machine.offer.template());
-        launch.jobs().forEach(job -> backlog.note(job, machine.id, starting, readyAt));
+        launch.jobs().forEach(job -> backlog.note(job, machine.id, market.explain(job, starting), readyAt));
         lifecycle.launch(machine);
     }
 }

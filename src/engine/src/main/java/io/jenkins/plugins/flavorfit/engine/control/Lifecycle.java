@@ -109,6 +109,10 @@ final class Lifecycle {
         if (!machine.wasEverReady() && machine.drainReason() == null) {
             failToStart(machine, failure);
         } else if (certain) {
+            if (machine.offer.flavor().spot()) {
+                // The cloud would likely take its replacement back as well.
+                market.launchFailed(machine.offer, new Failure(Failure.Kind.NO_CAPACITY, failure.message()));
+            }
             release(machine, reason);
         } else {
             machine.suspicion = reason;
@@ -230,13 +234,16 @@ final class Lifecycle {
 
     private void connect(Tracked machine) {
         machine.callUnderWay = true;
+        boolean wasEmpty = machine.isEmpty();
         ports.cloud()
                 .connect(
                         machine.view(),
-                        Reply.of(measured -> connected(machine, measured), failure -> unreachable(machine, failure)));
+                        Reply.of(
+                                measured -> connected(machine, measured, wasEmpty),
+                                failure -> unreachable(machine, failure)));
     }
 
-    private void connected(Tracked machine, Measurement measured) {
+    private void connected(Tracked machine, Measurement measured, boolean wasEmpty) {
         machine.callUnderWay = false;
         long now = ports.now();
         if (machine.phase() == Machine.Phase.READY) {
@@ -246,7 +253,12 @@ final class Lifecycle {
             return;
         }
         if (!machine.wasEverReady()) {
-            machine.firstReady(market.cameUp(machine.offer, machine.isEmpty() ? measured : Measurement.NONE), now);
+            if (!wasEmpty || !machine.isEmpty()) {
+                machine.drain(new Reason.Stated("its measurements were lost in a restart"));
+            }
+            // Jobs spoil a reading, and a draining machine may be of an image that its template no longer has.
+            machine.firstReady(
+                    market.cameUp(machine.offer, machine.drainReason() == null ? measured : Measurement.NONE), now);
             if (machine.launchSeen) {
                 experience.booted(machine.offer.template(), now - machine.requestedAt);
             }
@@ -287,7 +299,8 @@ final class Lifecycle {
 
     private void delete(Tracked machine) {
         machine.callUnderWay = true;
-        long askedAt = ports.now();
+        // Decided now: a listing that finds it later says nothing for an answer that was given before.
+        boolean absenceIsReal = ports.now() >= machine.unsureUntil;
         ports.cloud()
                 .release(
                         machine.id,
@@ -299,7 +312,7 @@ final class Lifecycle {
                                         // The cloud has found it, so from now on its absence is real.
                                         machine.unsureUntil = Long.MIN_VALUE;
                                     }
-                                    if (removal == Removal.GONE && askedAt >= machine.unsureUntil) {
+                                    if (removal == Removal.GONE && absenceIsReal) {
                                         gone(machine);
                                     } else {
                                         machine.retries.failed(ports.now());

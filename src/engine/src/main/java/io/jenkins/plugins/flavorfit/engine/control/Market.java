@@ -3,7 +3,9 @@ package io.jenkins.plugins.flavorfit.engine.control;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
+import io.jenkins.plugins.flavorfit.engine.fit.Exclusion;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Offers;
@@ -11,6 +13,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
 import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,19 +107,39 @@ final class Market {
     Catalog catalog() {
         if (catalog == null) {
             List<Offer> offers = new ArrayList<>();
+            List<Exclusion> excluded = new ArrayList<>();
             Map<String, Reason> unlisted = new HashMap<>();
             for (Template template : settings.templates()) {
                 Listing listing = Objects.requireNonNull(listings.get(template.name()));
                 if (listing.flavors == null) {
                     unlisted.put(template.name(), listing.whyUnlisted);
                 } else {
-                    offers.addAll(Offers.of(template, listing.flavors, flavor -> usable(template, flavor)));
+                    List<Flavor> flavors = listing.flavors.stream()
+                            .map(flavor -> measurements.withUsefulVolume(template.image(), flavor))
+                            .toList();
+                    offers.addAll(Offers.of(template, flavors, flavor -> usable(template, flavor)));
+                    excluded.addAll(Offers.excluded(template, flavors, flavor -> usable(template, flavor)));
                 }
             }
+            offers.stream()
+                    .filter(offer -> !settings.limits().admitsAlone(offer))
+                    .forEach(offer -> excluded.add(new Exclusion(offer, "it is beyond the cloud's caps")));
             offers.removeIf(offer -> !settings.limits().admitsAlone(offer));
-            catalog = new Catalog(offers, rests.frozen(), unlisted);
+            catalog = new Catalog(offers, excluded, rests.frozen(), unlisted);
         }
         return catalog;
+    }
+
+    /** Adds to a reason for waiting that the machine stands in for a better one, if so. */
+    Reason explain(Job job, Reason reason) {
+        if (rests.isEmpty() || !(reason instanceof Why.Starting starting)) {
+            return reason;
+        }
+        Reason setback = catalog().setback(job);
+        return setback instanceof Rests.LaunchFailed failed
+                        && !failed.flavor().equals(starting.offer().flavor().title())
+                ? starting.because(setback)
+                : reason;
     }
 
     Upkeep upkeepOf(Offer offer) {
@@ -136,7 +159,12 @@ final class Market {
             return offer.usable();
         }
         catalog = null;
-        return usable(template, offer.flavor());
+        Resources usable = usable(template, offer.flavor());
+        boolean volumeUnmeasured = offer.flavor().volume() != null && measured.freeDisk() == null;
+        return volumeUnmeasured
+                ? new Resources(
+                        usable.cores(), usable.memoryBytes(), offer.usable().diskBytes(), usable.gpus())
+                : usable;
     }
 
     void launchFailed(Offer offer, Failure failure) {

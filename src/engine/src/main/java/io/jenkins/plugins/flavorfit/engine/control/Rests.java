@@ -4,6 +4,7 @@ import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +21,12 @@ final class Rests {
     private static final int FLAVORS_TRIED_AT_ONCE = 4;
 
     /** Why a waiting job is not launched for. */
-    record LaunchFailed(String flavor, Failure failure) implements Reason {
+    record LaunchFailed(String flavor, Failure failure) implements Why.Resting {
+        @Override
+        public boolean isForQuota() {
+            return failure.kind() == Failure.Kind.QUOTA;
+        }
+
         @Override
         public String text() {
             String what =
@@ -51,7 +57,10 @@ final class Rests {
                 sameTemplate.and(offer -> offer.flavor().title().equals(flavor.title()));
         if (flavor.spot() && failure.kind() != Failure.Kind.THROTTLED && failure.kind() != Failure.Kind.UNAVAILABLE) {
             // Dozens of spot flavors may be cheaper than the first reliable one, so they are not all tried.
-            boolean again = rests.stream().anyMatch(rest -> rest.spot() && rest.until() > now);
+            boolean again = rests.stream()
+                    .anyMatch(rest -> rest.spot()
+                            && rest.until() > now
+                            && !rest.reason().flavor().equals(flavor.title()));
             boolean all = again || failure.kind() != Failure.Kind.NO_CAPACITY;
             rests.add(new Rest(
                     all ? sameTemplate.and(offer -> offer.flavor().spot()) : sameFlavor,
@@ -121,6 +130,10 @@ final class Rests {
         rests.clear();
         templates.clear();
         quota.reset();
+    }
+
+    boolean isEmpty() {
+        return rests.isEmpty();
     }
 
     long nextEnd() {

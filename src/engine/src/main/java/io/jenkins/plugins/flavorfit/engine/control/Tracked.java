@@ -179,6 +179,14 @@ final class Tracked {
         view = null;
     }
 
+    /** For a job that was found running: if that was before a restart, it has been counted already. */
+    void countedBefore() {
+        if (!launchSeen) {
+            jobsServed = Math.max(jobsServed - 1, tenants.size());
+            view = null;
+        }
+    }
+
     void dismiss(String jobId, long now) {
         tenants.removeIf(tenant -> tenant.job().id().equals(jobId));
         restartIdleClock(now);

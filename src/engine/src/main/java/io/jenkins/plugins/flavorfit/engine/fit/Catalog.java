@@ -1,11 +1,13 @@
 package io.jenkins.plugins.flavorfit.engine.fit;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that can be launched. It never changes, but builds its shelves on demand: use it from one thread at a time. */
@@ -13,6 +15,7 @@ public final class Catalog {
     private record Kind(List<String> templates, Arch arch, boolean wantsGpu, boolean evenIfResting) {}
 
     private final List<Offer> offers;
+    private final List<Exclusion> excluded;
     private final Function<Offer, @Nullable Reason> rest;
     private final Map<String, Reason> unlisted;
     private final Map<Kind, Shelf> shelves = new HashMap<>();
@@ -22,17 +25,37 @@ public final class Catalog {
      * @param unlisted the templates whose flavors are not known yet, and why
      */
     public Catalog(List<Offer> offers, Function<Offer, @Nullable Reason> rest, Map<String, Reason> unlisted) {
+        this(offers, List.of(), rest, unlisted);
+    }
+
+    /** @param excluded what the settings forbid, so that a shortfall can point to it */
+    public Catalog(
+            List<Offer> offers,
+            List<Exclusion> excluded,
+            Function<Offer, @Nullable Reason> rest,
+            Map<String, Reason> unlisted) {
         this.offers = List.copyOf(offers);
+        this.excluded = List.copyOf(excluded);
         this.rest = rest;
         this.unlisted = Map.copyOf(unlisted);
     }
 
     public static Catalog of(Template template, List<Flavor> flavors, Overheads overheads) {
-        return new Catalog(Offers.of(template, flavors, overheads::usable), offer -> null, Map.of());
+        return new Catalog(
+                Offers.of(template, flavors, overheads::usable),
+                Offers.excluded(template, flavors, overheads::usable),
+                offer -> null,
+                Map.of());
     }
 
     public List<Offer> offers() {
         return offers;
+    }
+
+    /** With those that the settings forbid, as which a machine may have been launched under earlier settings. */
+    public List<Offer> everyOffer() {
+        return Stream.concat(offers.stream(), excluded.stream().map(Exclusion::offer))
+                .toList();
     }
 
     /** What can be launched for this job now. Jobs of one kind get the same object. */
@@ -72,6 +95,10 @@ public final class Catalog {
                 .filter(offer -> offer.flavor().arch() == job.demand().arch())
                 .filter(offer -> !offer.forGpuJobsOnly() || job.needs().gpus() > 0)
                 .toList();
-        return Shortfall.of(job.demand(), ofItsArchitecture);
+        Exclusion wouldFit = excluded.stream()
+                .filter(one -> one.offer().serves(job) && one.offer().usable().holds(job.needs()))
+                .min(Comparator.comparingDouble(one -> one.offer().hourlyCost()))
+                .orElse(null);
+        return Shortfall.of(job.demand(), ofItsArchitecture, wouldFit);
     }
 }

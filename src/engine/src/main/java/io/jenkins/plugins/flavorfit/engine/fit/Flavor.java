@@ -89,6 +89,24 @@ public record Flavor(
                 name, cores, memory, Size.gib(gib), gpus, arch, price, flavorClass, spot, new Volume(Size.gib(gib), 0));
     }
 
+    /** The same, with a volume that is never made larger than this, or than its least if that is more. */
+    public Flavor growingOnlyTo(Size limit) {
+        Volume growth = Objects.requireNonNull(volume);
+        long most = Math.max(
+                Objects.requireNonNull(disk).bytes(), Math.min(growth.most().bytes(), limit.bytes()));
+        return new Flavor(
+                name,
+                cores,
+                memory,
+                disk,
+                gpus,
+                arch,
+                pricePerHour,
+                flavorClass,
+                spot,
+                new Volume(new Size(most), growth.pricePerGibHour()));
+    }
+
     /** Whether its volume has yet to be given a size. */
     public boolean canGrow() {
         return volume != null && !volume.most().equals(disk);

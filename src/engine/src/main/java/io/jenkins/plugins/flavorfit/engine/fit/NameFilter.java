@@ -15,6 +15,17 @@ import org.jspecify.annotations.Nullable;
 public record NameFilter(List<String> include, List<String> exclude) {
     public static final NameFilter ANY = new NameFilter(List.of(), List.of());
 
+    public NameFilter {
+        include = lowerCase(include);
+        exclude = lowerCase(exclude);
+    }
+
+    private static List<String> lowerCase(List<String> patterns) {
+        return patterns.stream()
+                .map(pattern -> pattern.toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
     /** Each is a list of patterns separated by commas or blanks. */
     public static NameFilter parse(@Nullable String include, @Nullable String exclude) {
         return new NameFilter(patterns(include), patterns(exclude));
@@ -22,7 +33,7 @@ public record NameFilter(List<String> include, List<String> exclude) {
 
     private static List<String> patterns(@Nullable String text) {
         return Pattern.compile("[,\\s]+")
-                .splitAsStream(text == null ? "" : text.toLowerCase(Locale.ROOT))
+                .splitAsStream(text == null ? "" : text)
                 .filter(pattern -> !pattern.isEmpty())
                 .toList();
     }

@@ -36,9 +36,12 @@ public record Offer(String template, Flavor flavor, Resources usable, double hou
                 .limit(flavor.cores())
                 .reduce(0L, Long::sum);
         // With no disk asked for, an eighth more than the image lets builds work at all.
-        Flavor sized = flavor.sized(new Size(footprint + Math.min(usable.diskBytes(), Math.max(asked, footprint / 8))));
+        long wanted = Math.min(usable.diskBytes(), Math.max(asked, footprint / 8));
+        // A file system keeps a share of each GiB, which a footprint measured on a smaller volume does not show.
+        long kept = Math.min(usable.diskBytes() - wanted, asked / 12);
+        Flavor sized = flavor.sized(new Size(footprint + wanted + kept));
         long disk = Math.min(
-                usable.diskBytes(), Objects.requireNonNull(sized.disk()).bytes() - footprint);
+                usable.diskBytes(), Objects.requireNonNull(sized.disk()).bytes() - footprint - kept);
         return new Offer(
                 template,
                 sized,

@@ -39,6 +39,26 @@ public final class Offers {
         return offers;
     }
 
+    /** The flavors that the template keeps from some or all jobs. */
+    public static List<Exclusion> excluded(
+            Template template, List<Flavor> flavors, Function<Flavor, Resources> usable) {
+        List<Exclusion> excluded = new ArrayList<>();
+        for (Flavor flavor : flavors) {
+            List<String> causes = new ArrayList<>();
+            if (!template.allows(flavor.flavorClass())) {
+                causes.add("does not allow " + flavor.flavorClass() + " flavors");
+            }
+            if (!template.names().admits(flavor.name())) {
+                causes.add("excludes it by name");
+            }
+            if (!causes.isEmpty()) {
+                Offer offer = new Offer(template.name(), flavor, usable.apply(flavor), estimate(flavor), false);
+                excluded.add(new Exclusion(offer, "template " + template.name() + " " + String.join(" and ", causes)));
+            }
+        }
+        return excluded;
+    }
+
     private static double estimate(Flavor flavor) {
         Size disk = Objects.requireNonNullElse(flavor.disk(), Size.ZERO);
         return PER_MACHINE

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Why a demand fits no flavor.
  *
  * @param nearest the flavor that misses by least, or null if there is none of the right architecture
+ * @param wouldFit a flavor that holds it and that the settings forbid, if there is one
  */
-public record Shortfall(Demand demand, @Nullable Offer nearest, @Nullable Offer largest) implements Reason {
-    static Shortfall of(Demand demand, List<Offer> offers) {
+public record Shortfall(Demand demand, @Nullable Offer nearest, @Nullable Offer largest, @Nullable Exclusion wouldFit)
+        implements Reason {
+    static Shortfall of(Demand demand, List<Offer> offers, @Nullable Exclusion wouldFit) {
         Comparator<Offer> bySize = Comparator.<Offer>comparingLong(
                         offer -> offer.usable().memoryBytes())
                 .thenComparingInt(offer -> offer.usable().cores());
@@ -21,7 +23,8 @@ public record Shortfall(Demand demand, @Nullable Offer nearest, @Nullable Offer 
         return new Shortfall(
                 demand,
                 offers.stream().max(byShareMet.thenComparing(bySize)).orElse(null),
-                offers.stream().max(bySize).orElse(null));
+                offers.stream().max(bySize).orElse(null),
+                wouldFit);
     }
 
     private static double shareMet(Resources needs, Resources has) {
@@ -37,6 +40,12 @@ public record Shortfall(Demand demand, @Nullable Offer nearest, @Nullable Offer 
 
     @Override
     public String text() {
+        return wouldFit == null
+                ? miss()
+                : miss() + "; " + wouldFit.offer().flavor().title() + " would hold it, but " + wouldFit.cause();
+    }
+
+    private String miss() {
         if (nearest == null || largest == null) {
             return "needs an " + demand.arch() + " flavor, and none is allowed";
         }

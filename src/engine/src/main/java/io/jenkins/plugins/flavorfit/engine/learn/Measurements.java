@@ -21,6 +21,7 @@ public final class Measurements {
     private static final long KEPT_MILLIS = 60 * Durations.DAY;
 
     private static final double MOST_PLAUSIBLE_LOSS = 0.25;
+    private static final int FAR_LARGER = 4;
     private static final double KERNEL_SHARE_OF_MEMORY = 0.03;
 
     /** What is measured. */
@@ -86,15 +87,25 @@ public final class Measurements {
                 assumed.gpus());
     }
 
+    /** The flavor, with its volume limited to what the image makes use of. */
+    public Flavor withUsefulVolume(String image, Flavor flavor) {
+        Reading enough = flavor.canGrow() ? Footprints.smallestAsGood(volumesOf(image)) : null;
+        return enough == null ? flavor : flavor.growingOnlyTo(new Size(enough.nominalBytes()));
+    }
+
+    private List<Reading> volumesOf(String image) {
+        return readings.stream()
+                .filter(reading ->
+                        reading.amount() == Amount.VOLUME && reading.image().equals(image))
+                .toList();
+    }
+
     private long usableDisk(String image, Flavor flavor, long assumed) {
         Flavor.Volume volume = flavor.volume();
         if (volume == null) {
             return usableBytes(image, flavor, Amount.DISK, assumed);
         }
-        List<Reading> volumes = readings.stream()
-                .filter(reading ->
-                        reading.amount() == Amount.VOLUME && reading.image().equals(image))
-                .toList();
+        List<Reading> volumes = volumesOf(image);
         return volumes.isEmpty()
                 ? assumed
                 : Footprints.usableBytes(volumes, volume.most().bytes());
@@ -121,7 +132,12 @@ public final class Measurements {
         long usable = nearest.usableBytes() + (long) ((nominal - nearest.nominalBytes()) * (1 - lostPerExtraByte));
         // A large machine that lost less than the kernel's usual share must not make a small one exceed its size.
         long mostUsable = nominal - (amount == Amount.MEMORY ? MEMORY_RESERVE_BYTES : DISK_RESERVE_BYTES);
-        return Math.max(0, usable > mostUsable ? assumed : usable);
+        // Nor may one that lost more rule out a far smaller one, which would then never be measured.
+        boolean farFetched = amount == Amount.MEMORY
+                && nearest.nominalBytes() >= FAR_LARGER * nominal
+                && nominal - usable > MOST_PLAUSIBLE_LOSS * nominal
+                && usable < assumed;
+        return Math.max(0, usable > mostUsable || farFetched ? assumed : usable);
     }
 
     private static long distance(Reading reading, long nominalBytes) {

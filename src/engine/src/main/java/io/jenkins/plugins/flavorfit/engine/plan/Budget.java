@@ -16,12 +16,27 @@ public final class Budget {
     private long memoryBytes;
     private double hourlySpend;
 
+    /** Machines that were found with no record of their flavor. Under the caps, each counts as the largest might. */
+    private int unknown;
+
+    private int mostCores;
+    private long mostMemoryBytes;
+    private double mostPrice;
+
     public Budget(Snapshot snapshot) {
         caps = snapshot.limits();
         quota = snapshot.quota();
         ban = snapshot.launchBan();
         if (!caps.equals(Limits.NONE) || !quota.equals(Limits.NONE)) {
             snapshot.machines().forEach(machine -> take(machine.offer()));
+        }
+        if (unknown > 0) {
+            for (Offer offer : snapshot.catalog().everyOffer()) {
+                mostCores = Math.max(mostCores, offer.flavor().cores());
+                mostMemoryBytes =
+                        Math.max(mostMemoryBytes, offer.flavor().memory().bytes());
+                mostPrice = Math.max(mostPrice, offer.flavor().priceOrZero());
+            }
         }
     }
 
@@ -35,21 +50,22 @@ public final class Budget {
 
     private void change(Flavor flavor, int count) {
         machines += count;
+        unknown += flavor.cores() == 0 ? count : 0;
         cores += (long) count * flavor.cores();
         memoryBytes += count * flavor.memory().bytes();
         hourlySpend += count * flavor.priceOrZero();
     }
 
     public boolean admits(Offer offer) {
-        return ban == null && admits(caps, offer.flavor()) && admits(quota, offer.flavor());
+        return ban == null && admits(caps, offer.flavor(), unknown) && admits(quota, offer.flavor(), 0);
     }
 
-    private boolean admits(Limits limits, Flavor flavor) {
+    private boolean admits(Limits limits, Flavor flavor, int guessed) {
         return limits.admits(
                 machines + 1,
-                cores + flavor.cores(),
-                hourlySpend + flavor.priceOrZero(),
-                memoryBytes + flavor.memory().bytes());
+                cores + flavor.cores() + (long) guessed * mostCores,
+                hourlySpend + flavor.priceOrZero() + guessed * mostPrice,
+                memoryBytes + flavor.memory().bytes() + guessed * mostMemoryBytes);
     }
 
     public int machinesLeft() {
@@ -65,19 +81,19 @@ public final class Budget {
         if (ban != null) {
             return ban;
         }
-        String cap = exceeded(caps, offer.flavor());
-        String left = exceeded(quota, offer.flavor());
+        String cap = exceeded(caps, offer.flavor(), unknown);
+        String left = exceeded(quota, offer.flavor(), 0);
         if (cap != null || left != null) {
             return cap != null ? new Why.AtCap(cap) : new Why.AtQuota(Objects.requireNonNull(left));
         }
         return new Reason.Stated("what the limits leave is kept for a job that came before it");
     }
 
-    private @Nullable String exceeded(Limits limits, Flavor flavor) {
+    private @Nullable String exceeded(Limits limits, Flavor flavor, int guessed) {
         return limits.exceededBy(
                 machines + 1,
-                cores + flavor.cores(),
-                hourlySpend + flavor.priceOrZero(),
-                memoryBytes + flavor.memory().bytes());
+                cores + flavor.cores() + (long) guessed * mostCores,
+                hourlySpend + flavor.priceOrZero() + guessed * mostPrice,
+                memoryBytes + flavor.memory().bytes() + guessed * mostMemoryBytes);
     }
 }

@@ -5,6 +5,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import org.jspecify.annotations.Nullable;
 
 /** The reasons that planners give. */
 public final class Why {
@@ -15,6 +16,11 @@ public final class Why {
 
     /** A reason for a wait that the planner chose, as opposed to one that a limit or a failure forces. */
     public interface Chosen extends Reason {}
+
+    /** A flavor rests after a launch that failed. */
+    public interface Resting extends Reason {
+        boolean isForQuota();
+    }
 
     /** A job goes to a machine that is up. */
     public record HasRoom(Resources free, int neighbours) implements Reason {
@@ -78,10 +84,19 @@ public final class Why {
     }
 
     /** A job waits for a machine that is not up yet. */
-    public record Starting(String machineId, Offer offer) implements Chosen {
+    public record Starting(String machineId, Offer offer, @Nullable Reason setback) implements Chosen {
+        public Starting(String machineId, Offer offer) {
+            this(machineId, offer, null);
+        }
+
+        /** The same, where the flavor stands in for a better one that rests for this reason. */
+        public Starting because(Reason cause) {
+            return new Starting(machineId, offer, cause);
+        }
+
         @Override
         public String text() {
-            return machineId + " is starting, as " + offer;
+            return machineId + " is starting, as " + offer + (setback == null ? "" : ", because " + setback.text());
         }
     }
 

@@ -131,6 +131,22 @@ final class Round {
         decisions.add(new Decision.Wait(wish.job(), meant == null ? null : meant.machine(), reason, at));
     }
 
+    /** Whether a machine for a job has yet to be granted by the cloud. */
+    boolean isAskingForJobs() {
+        return !orders.isEmpty()
+                || (!wishes.isEmpty()
+                        && snapshot.machines().stream()
+                                .anyMatch(machine -> machine.phase() == Machine.Phase.REQUESTED));
+    }
+
+    /** Whether a job waits because the cloud refused its machine for want of quota. */
+    boolean isShortOfQuota() {
+        return wishes.stream()
+                .anyMatch(wish -> wish.alone() == null
+                        && snapshot.catalog().setback(wish.job()) instanceof Why.Resting resting
+                        && resting.isForQuota());
+    }
+
     /** Whether a job waits for a place under a limit, which no spare machine may then take. */
     boolean isHoldingUp() {
         return holdingUp;

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.engine.control;
 
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
@@ -10,13 +11,15 @@ import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 
 /** A cloud whose machines boot in half a minute and report whatever a test wants. */
 final class PretendCloud implements CloudPort {
-    private static final long BOOT_MILLIS = 30 * Durations.SECOND;
 
     record Server(LaunchRequest request, long upAt) {}
 
@@ -26,6 +29,14 @@ final class PretendCloud implements CloudPort {
     final Map<String, Measurement> reports = new HashMap<>();
 
     final Map<String, Failure.Kind> failures = new HashMap<>();
+    final Set<String> takenBack = new HashSet<>();
+    Function<Flavor, Measurement> measure = flavor -> reports.getOrDefault(flavor.name(), Measurement.NONE);
+    Headroom headroom = Headroom.UNLIMITED;
+    int hiddenQuotaCores = Integer.MAX_VALUE;
+    long bootMillis = 30 * Durations.SECOND;
+    boolean listsBooting = true;
+    boolean deletionsFail;
+
     int mostServers;
     int mostCores;
     double mostSpend;
@@ -45,12 +56,18 @@ final class PretendCloud implements CloudPort {
     @Override
     public void launch(LaunchRequest request, Reply<Instance> reply) {
         launchedFlavors.add(request.flavor().name());
-        Failure.Kind failure = failures.get(request.flavor().name());
+        int cores = request.flavor().cores()
+                + servers.values().stream()
+                        .mapToInt(server -> server.request().flavor().cores())
+                        .sum();
+        Failure.Kind failure = cores > hiddenQuotaCores
+                ? Failure.Kind.QUOTA
+                : failures.get(request.flavor().name());
         if (failure != null) {
             agenda.after(1, () -> reply.failed(new Failure(failure, "no")));
             return;
         }
-        servers.put(request.machineId(), new Server(request, agenda.now() + BOOT_MILLIS));
+        servers.put(request.machineId(), new Server(request, agenda.now() + bootMillis));
         List<Flavor> held = servers.values().stream()
                 .map(server -> server.request().flavor())
                 .toList();
@@ -64,13 +81,29 @@ final class PretendCloud implements CloudPort {
     @Override
     public void list(Reply<List<Instance>> reply) {
         List<Instance> instances = new ArrayList<>();
-        servers.forEach((id, server) -> instances.add(
-                agenda.now() < server.upAt() ? Instance.booting(id, id) : Instance.running(id, id, "127.0.0.1")));
+        servers.forEach((id, server) -> {
+            if (takenBack.contains(id)) {
+                instances.add(Instance.failed(id, id, new Failure(Failure.Kind.NO_CAPACITY, "taken back")));
+            } else if (agenda.now() >= server.upAt()) {
+                instances.add(Instance.running(id, id, "127.0.0.1"));
+            } else if (listsBooting) {
+                instances.add(Instance.booting(id, id));
+            }
+        });
         agenda.after(1, () -> reply.done(instances));
     }
 
     @Override
+    public void headroom(Reply<Headroom> reply) {
+        agenda.after(1, () -> reply.done(headroom));
+    }
+
+    @Override
     public void release(String machineId, String providerId, Reply<Removal> reply) {
+        if (deletionsFail) {
+            agenda.after(1, () -> reply.failed(new Failure(Failure.Kind.UNAVAILABLE, "no")));
+            return;
+        }
         agenda.after(
                 Durations.SECOND,
                 () -> reply.done(servers.remove(machineId) == null ? Removal.GONE : Removal.UNDER_WAY));
@@ -78,8 +111,6 @@ final class PretendCloud implements CloudPort {
 
     @Override
     public void connect(Machine machine, Reply<Measurement> reply) {
-        agenda.after(
-                1,
-                () -> reply.done(reports.getOrDefault(machine.offer().flavor().name(), Measurement.NONE)));
+        agenda.after(1, () -> reply.done(measure.apply(machine.offer().flavor())));
     }
 }

@@ -44,7 +44,7 @@ final class Rig implements Host {
     private final Map<String, Long> runtimes = new HashMap<>();
     private final Map<String, List<Job>> running = new HashMap<>();
     private final Map<String, String> scopes = new HashMap<>();
-    private SavedState saved;
+    SavedState saved;
     private int machineCount;
 
     Rig(Flavor... flavors) {

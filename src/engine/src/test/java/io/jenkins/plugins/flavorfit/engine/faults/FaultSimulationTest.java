@@ -1,0 +1,74 @@
+package io.jenkins.plugins.flavorfit.engine.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.junit.Test;
+
+/** The properties {@code faults.first} and {@code faults.seeds} choose the seeds. */
+public class FaultSimulationTest {
+    private static final int USUAL_SEEDS = 400;
+
+    @Test
+    public void noFaultBreaksAnInvariant() {
+        long first = Long.getLong("faults.first", 0);
+        long seeds = Long.getLong("faults.seeds", USUAL_SEEDS);
+        Set<Dice.Fault> struck = EnumSet.noneOf(Dice.Fault.class);
+        List<AssertionError> failures = new ArrayList<>();
+        long steps = 0;
+        long crashes = 0;
+        long jobs = 0;
+        for (long seed = first; seed < first + seeds && failures.size() < 10; seed++) {
+            try {
+                Simulation run = new Simulation(seed, Sabotage.NONE).run();
+                struck.addAll(run.dice.struck);
+                steps += run.steps;
+                crashes += run.crashes;
+                jobs += run.host.completed;
+            } catch (AssertionError e) {
+                System.out.println(e.getMessage());
+                failures.add(e);
+            }
+        }
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+        System.out.printf("%d seeds: %d steps, %d crashes, %d jobs run%n", seeds, steps, crashes, jobs);
+        if (seeds >= USUAL_SEEDS) {
+            assertThat(struck).containsExactlyInAnyOrder(Dice.Fault.values());
+        }
+    }
+
+    @Test
+    public void aSeedRepeatsItself() {
+        for (long seed = 0; seed < 10; seed++) {
+            Simulation one = new Simulation(seed, Sabotage.NONE).run();
+            Simulation other = new Simulation(seed, Sabotage.NONE).run();
+            assertThat(other.steps).isEqualTo(one.steps);
+            assertThat(other.dice.now()).isEqualTo(one.dice.now());
+        }
+    }
+
+    @Test
+    public void everySabotageIsCaughtWithItsSeed() {
+        for (Sabotage sabotage : EnumSet.complementOf(EnumSet.of(Sabotage.NONE))) {
+            assertThat(LongStream.range(0, USUAL_SEEDS).anyMatch(seed -> isCaught(seed, sabotage)))
+                    .as(sabotage.name())
+                    .isTrue();
+        }
+    }
+
+    private static boolean isCaught(long seed, Sabotage sabotage) {
+        try {
+            new Simulation(seed, sabotage).run();
+            return false;
+        } catch (AssertionError e) {
+            return e.getMessage().startsWith("Seed " + seed + " ")
+                    && e.getMessage().contains(sabotage.complaint);
+        }
+    }
+}

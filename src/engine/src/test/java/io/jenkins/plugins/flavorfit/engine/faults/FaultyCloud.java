@@ -1,0 +1,216 @@
+package io.jenkins.plugins.flavorfit.engine.faults;
+
+import io.jenkins.plugins.flavorfit.engine.Samples;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
+import io.jenkins.plugins.flavorfit.engine.control.Reply;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** A cloud that fails in every way that its contract allows, and checks each launch and deletion. */
+final class FaultyCloud implements CloudPort {
+    final Map<String, Server> servers = new LinkedHashMap<>();
+    final List<Flavor> flavors;
+    private final Simulation simulation;
+    private final Dice dice;
+    private final Server foreign = new Server("foreign", "a", Samples.SMALL);
+    private final int quotaCores;
+    private final boolean showsQuota;
+    private int othersCores;
+
+    FaultyCloud(Simulation simulation, Dice dice) {
+        this.simulation = simulation;
+        this.dice = dice;
+        flavors = Draws.flavors(dice.random);
+        quotaCores = dice.random.nextBoolean() ? 1000 : 16 + dice.random.nextInt(24);
+        showsQuota = dice.random.nextInt(4) > 0;
+    }
+
+    void othersComeAndGo() {
+        othersCores = dice.strikes(Dice.Fault.OTHERS_USE_QUOTA, 2)
+                ? Math.max(0, coresLeft() + othersCores - dice.random.nextInt(4))
+                : 0;
+    }
+
+    private int coresLeft() {
+        return quotaCores
+                - othersCores
+                - servers.values().stream()
+                        .mapToInt(server -> server.flavor.cores())
+                        .sum();
+    }
+
+    /** Acts at once and answers later, unless the call is throttled, or it or its answer is lost. */
+    private <T> void call(Reply<T> reply, Supplier<Runnable> act) {
+        simulation.mayCrash();
+        if (dice.strikes(Dice.Fault.THROTTLING)) {
+            simulation.reply(dice.seconds(1), failing(reply, Failure.Kind.THROTTLED));
+        } else if (dice.strikes(Dice.Fault.TIMEOUT)) {
+            if (dice.random.nextInt(4) > 0) {
+                act.get();
+            }
+            simulation.reply(dice.seconds(40), failing(reply, Failure.Kind.UNAVAILABLE));
+        } else {
+            simulation.reply(dice.seconds(dice.strikes(Dice.Fault.LATE_LISTING) ? 40 : 2), act.get());
+        }
+        simulation.mayCrash();
+    }
+
+    private static Runnable failing(Reply<?> reply, Failure.Kind kind) {
+        return () -> reply.failed(new Failure(kind, "simulated"));
+    }
+
+    private static <T> Runnable answering(Reply<T> reply, T value) {
+        return () -> reply.done(value);
+    }
+
+    @Override
+    public void flavors(String template, Reply<List<Flavor>> reply) {
+        call(reply, () -> answering(reply, flavors));
+    }
+
+    @Override
+    public void headroom(Reply<Headroom> reply) {
+        if (showsQuota) {
+            call(reply, () -> answering(reply, new Headroom(Integer.MAX_VALUE, coresLeft(), Long.MAX_VALUE)));
+        }
+    }
+
+    @Override
+    public void launch(LaunchRequest request, Reply<Instance> reply) {
+        checkCaps(request.flavor());
+        call(reply, () -> {
+            if (request.flavor().cores() > coresLeft()) {
+                return failing(reply, Failure.Kind.QUOTA);
+            }
+            return dice.strikes(Dice.Fault.NO_CAPACITY)
+                    ? failing(reply, Failure.Kind.NO_CAPACITY)
+                    : answering(reply, create(request).instance(dice.now()));
+        });
+    }
+
+    /** Only a launch adds to the totals. What no controller could know of, its record being lost, is left out. */
+    private void checkCaps(Flavor added) {
+        int machines = 1;
+        int cores = added.cores();
+        double spend = added.priceOrZero();
+        for (Server server : servers.values()) {
+            if (!server.forgotten || server.relisted) {
+                machines++;
+                cores += server.flavor.cores();
+                spend += server.forgotten ? priceWithLeastVolume(server.flavor) : server.flavor.priceOrZero();
+            }
+        }
+        Limits caps = simulation.settings.limits();
+        if (machines > caps.maxMachines() || cores > caps.maxCores() || spend > caps.maxHourlySpend() + 1e-6) {
+            throw new AssertionError(
+                    "cap exceeded: " + added.title() + " beside " + servers.values() + " under " + caps);
+        }
+    }
+
+    private double priceWithLeastVolume(Flavor launched) {
+        return flavors.stream()
+                .filter(flavor -> flavor.title().equals(launched.title()))
+                .findFirst()
+                .orElseThrow()
+                .priceOrZero();
+    }
+
+    private Server create(LaunchRequest request) {
+        Server server = new Server(request.machineId(), request.template(), request.flavor());
+        server.visibleAt = dice.now() + (dice.strikes(Dice.Fault.LATE_LISTING, 2) ? dice.seconds(55) : 0);
+        server.upAt = dice.strikes(Dice.Fault.NEVER_BOOTS, 0.5) ? Durations.NEVER : dice.now() + dice.seconds(60);
+        server.answersAt =
+                dice.strikes(Dice.Fault.NEVER_CONNECTS, 0.5) ? Durations.NEVER : server.upAt + dice.seconds(20);
+        servers.put(server.id, server);
+        if (dice.strikes(Dice.Fault.MACHINE_LOST, server.flavor.spot() ? 2 : 1)) {
+            dice.after(dice.seconds(400), () -> lose(server));
+        }
+        if (dice.strikes(Dice.Fault.AGENT_OUTAGE, 2)) {
+            dice.after(dice.seconds(400), () -> {
+                server.answersAt = Math.max(server.answersAt, dice.now() + dice.seconds(300));
+                simulation.host.disconnect(server);
+            });
+        }
+        return server;
+    }
+
+    private void lose(Server server) {
+        server.failure =
+                new Failure(server.flavor.spot() ? Failure.Kind.NO_CAPACITY : Failure.Kind.UNAVAILABLE, "lost");
+        if (dice.random.nextBoolean()) {
+            servers.remove(server.id);
+        }
+        simulation.host.lose(server);
+    }
+
+    @Override
+    public void list(Reply<List<Instance>> reply) {
+        call(reply, () -> {
+            List<Server> shown = servers.values().stream()
+                    .filter(server -> server.visibleAt <= dice.now() && !dice.strikes(Dice.Fault.GAP_IN_LISTING))
+                    .collect(Collectors.toCollection(ArrayList::new));
+            if (simulation.sabotage == Sabotage.LISTING_IGNORES_OWNER) {
+                shown.add(foreign);
+            }
+            List<Instance> instances =
+                    shown.stream().map(server -> server.instance(dice.now())).toList();
+            return () -> {
+                shown.forEach(server -> server.relisted = true);
+                reply.done(instances);
+            };
+        });
+    }
+
+    @Override
+    public void release(String machineId, String providerId, Reply<Removal> reply) {
+        if (machineId.equals(foreign.id) || (providerId != null && !providerId.equals("server-" + machineId))) {
+            throw new AssertionError("another owner's machine touched: " + machineId + ", " + providerId);
+        }
+        Server server = servers.get(machineId);
+        if (server != null && server.works() && !server.running.isEmpty()) {
+            throw new AssertionError("busy machine released: " + server);
+        }
+        call(reply, () -> {
+            if (server == null || server.visibleAt > dice.now()) {
+                return answering(reply, Removal.GONE);
+            }
+            if (!server.deleting && simulation.sabotage != Sabotage.DELETION_DOES_NOTHING) {
+                server.deleting = true;
+                dice.after(dice.seconds(5), () -> servers.remove(machineId));
+            }
+            return answering(reply, Removal.UNDER_WAY);
+        });
+    }
+
+    @Override
+    public void connect(Machine machine, Reply<Measurement> reply) {
+        Server server = servers.get(machine.id());
+        if (server == null || !server.works() || dice.now() < server.answersAt) {
+            simulation.reply(dice.seconds(40), failing(reply, Failure.Kind.UNAVAILABLE));
+            return;
+        }
+        Resources free = Server.room(server.flavor).minus(server.used());
+        simulation.reply(dice.seconds(2), () -> {
+            if (server.works() && dice.now() >= server.answersAt) {
+                reply.done(new Measurement(free.memory(), free.disk()));
+            } else {
+                failing(reply, Failure.Kind.UNAVAILABLE).run();
+            }
+        });
+    }
+}

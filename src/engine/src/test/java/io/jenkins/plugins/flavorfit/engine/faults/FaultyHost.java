@@ -1,0 +1,147 @@
+package io.jenkins.plugins.flavorfit.engine.faults;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.control.Host;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Keeps the queue and the running jobs as Jenkins does: they outlast the controller, and a lost job is run again. */
+final class FaultyHost implements Host {
+    final List<Job> queue = new ArrayList<>();
+    /** Job id to machine id, for jobs that are about to start. */
+    final Map<String, String> assigned = new HashMap<>();
+
+    int completed;
+    int refused;
+
+    private final Set<Server> busy = new LinkedHashSet<>();
+    private final Simulation simulation;
+    private final Dice dice;
+
+    FaultyHost(Simulation simulation, Dice dice) {
+        this.simulation = simulation;
+        this.dice = dice;
+    }
+
+    Map<String, List<Job>> running() {
+        busy.removeIf(server -> server.running.isEmpty());
+        Map<String, List<Job>> running = new LinkedHashMap<>();
+        busy.forEach(server -> running.put(server.id, server.running));
+        return running;
+    }
+
+    void checkRoom() {
+        for (Server server : busy) {
+            boolean mayShare = server.running.size() < 2
+                    || server.running.stream()
+                            .allMatch(job -> !job.demand().exclusive()
+                                    && job.scope().equals(server.running.get(0).scope()));
+            if (!mayShare || !Server.room(server.flavor).holds(server.used())) {
+                throw new AssertionError("overbooked: " + server + " runs " + server.running);
+            }
+        }
+    }
+
+    void disconnect(Server server) {
+        assigned.values().removeIf(server.id::equals);
+        simulation.controller.agentLost(server.id);
+    }
+
+    void lose(Server server) {
+        disconnect(server);
+        dice.after(dice.seconds(300), () -> requeue(server));
+    }
+
+    private void requeue(Server server) {
+        server.running.forEach(job -> queue.add(
+                new Job(job.id() + "'", job.name(), dice.now(), job.demand(), 0, job.scope(), job.templates())));
+        server.running.clear();
+    }
+
+    @Override
+    public void place(Job job, Machine machine, Reason reason) {
+        simulation.mayCrash();
+        Server server = simulation.cloud.servers.get(machine.id());
+        if (server == null || dice.strikes(Dice.Fault.START_IGNORED, 0.3)) {
+            return;
+        }
+        Upkeep upkeep = simulation.upkeepOf(server.template);
+        if (++server.jobsPlaced > upkeep.maxJobs() || dice.now() - machine.readyAt() > upkeep.maxAgeMillis()) {
+            throw new AssertionError("worn machine used: " + server + " under " + upkeep);
+        }
+        if (!job.templates().contains(server.template)) {
+            throw new AssertionError("wrong template: " + job + " on " + server);
+        }
+        assigned.put(job.id(), server.id);
+        dice.after(dice.seconds(2), () -> {
+            if (assigned.remove(job.id(), server.id) && server.works() && queue.remove(job)) {
+                run(job, server);
+            }
+        });
+    }
+
+    private void run(Job job, Server server) {
+        server.running.add(job);
+        busy.add(server);
+        dice.after(dice.seconds(300), () -> {
+            if (server.works() && server.running.remove(job)) {
+                completed++;
+            }
+        });
+    }
+
+    @Override
+    public void refuse(Job job, Reason reason) {
+        Limits caps = simulation.settings.limits();
+        for (Flavor flavor : simulation.cloud.flavors) {
+            // Near the limit of a flavor the controller may be cautious, but not with this much to spare.
+            Size disk =
+                    flavor.volume() == null ? flavor.disk() : flavor.volume().most();
+            long diskBytes = disk == null ? 80 * Size.GIB : (long) (0.8 * disk.bytes()) - 12 * Size.GIB;
+            Resources surely = new Resources(
+                    flavor.cores(),
+                    (long) (0.7 * flavor.memory().bytes()) - Size.GIB,
+                    Math.max(0, diskBytes),
+                    flavor.gpus());
+            if (surely.holds(job.needs())
+                    && flavor.cores() <= caps.maxCores()
+                    && flavor.priceOrZero() + 0.02 <= caps.maxHourlySpend()) {
+                throw new AssertionError(
+                        "placeable job refused: " + job + " fits " + flavor + ", yet " + reason.text());
+            }
+        }
+        queue.remove(job);
+        refused++;
+    }
+
+    @Override
+    public boolean confirmRelease(Machine machine) {
+        return simulation.sabotage == Sabotage.HOST_HIDES_JOBS || !running().containsKey(machine.id());
+    }
+
+    @Override
+    public void releasing(Machine machine, Reason reason) {
+        assigned.values().removeIf(machine.id()::equals);
+        for (Server server : busy) {
+            if (server.id.equals(machine.id()) && !server.running.isEmpty()) {
+                if (server.works()) {
+                    throw new AssertionError("busy machine released: " + server + ", as " + reason.text());
+                }
+                requeue(server);
+            }
+        }
+        simulation.mayCrash();
+    }
+}

@@ -1,0 +1,74 @@
+package io.jenkins.plugins.flavorfit.engine.faults;
+
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The truth about one machine in the simulated cloud. */
+final class Server {
+    final String id;
+    final String template;
+    final Flavor flavor;
+    final List<Job> running = new ArrayList<>();
+
+    /** Until then neither a listing nor a search by name finds it. */
+    long visibleAt;
+
+    long upAt;
+    long answersAt;
+    Failure failure;
+    boolean deleting;
+
+    /** Whether the controller's record of it was lost, and whether a listing has shown it since. */
+    boolean forgotten;
+
+    boolean relisted;
+
+    /** Since the last restart or change of settings. */
+    int jobsPlaced;
+
+    Server(String id, String template, Flavor flavor) {
+        this.id = id;
+        this.template = template;
+        this.flavor = flavor;
+    }
+
+    String providerId() {
+        return "server-" + id;
+    }
+
+    boolean works() {
+        return failure == null && !deleting;
+    }
+
+    /** A little less than the controller assumes before it has measured. */
+    static Resources room(Flavor flavor) {
+        long disk = flavor.disk() == null ? 100 * Size.GIB : flavor.disk().bytes();
+        return new Resources(
+                flavor.cores(),
+                (long) (0.88 * flavor.memory().bytes()) - 300 * Size.MIB,
+                (long) (0.94 * disk) - 6 * Size.GIB,
+                flavor.gpus());
+    }
+
+    Resources used() {
+        return running.stream().map(Job::needs).reduce(Resources.NONE, Resources::plus);
+    }
+
+    Instance instance(long now) {
+        if (failure != null) {
+            return Instance.failed(id, providerId(), failure);
+        }
+        return now < upAt ? Instance.booting(id, providerId()) : Instance.running(id, providerId(), "127.0.0.1");
+    }
+
+    @Override
+    public String toString() {
+        return id + " (" + flavor.title() + ")";
+    }
+}

@@ -1,0 +1,172 @@
+package io.jenkins.plugins.flavorfit.engine.faults;
+
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.control.Ports;
+import io.jenkins.plugins.flavorfit.engine.control.SavedState;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** One seed's run of the real controller and planner: twenty minutes of jobs and faults, then calm until all is done. */
+final class Simulation {
+    private static final long PATIENCE = 6 * Durations.HOUR;
+    private static final int MOST_STEPS = 50_000;
+
+    /** Ends the controller in the middle of a step. */
+    private static final class Crash extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Crash() {
+            super(null, null, false, false);
+        }
+    }
+
+    final Dice dice;
+    final Sabotage sabotage;
+    final FaultyCloud cloud;
+    final FaultyHost host;
+    Settings settings;
+    Controller controller;
+    int steps;
+    int crashes;
+
+    private final long seed;
+    private SavedState saved;
+    private int machineCount;
+    private boolean diskFull;
+
+    Simulation(long seed, Sabotage sabotage) {
+        this.seed = seed;
+        this.sabotage = sabotage;
+        dice = new Dice(seed);
+        cloud = new FaultyCloud(this, dice);
+        host = new FaultyHost(this, dice);
+        settings = Draws.settings(dice.random);
+    }
+
+    Simulation run() {
+        try {
+            int jobs = schedule();
+            start();
+            runUntil("a job never ran", () -> dice.now() >= Dice.CALM_AT && host.completed + host.refused == jobs);
+            int warm = settings.templates().stream()
+                    .mapToInt(template -> template.upkeep().minMachines())
+                    .sum();
+            runUntil("leaked beyond the warm minimum", () -> cloud.servers.size() <= warm);
+            controller.setRetiring(true);
+            runUntil("leaked after retiring", () -> cloud.servers.isEmpty() && controller.isEmpty());
+            return this;
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(
+                    "Seed " + seed + " (repeat it with -Dfaults.first=" + seed + " -Dfaults.seeds=1), at " + dice.now()
+                            + " ms: " + e,
+                    e);
+        }
+    }
+
+    private int schedule() {
+        int jobs = 1 + dice.random.nextInt(12);
+        long at = 0;
+        for (int i = 0; i < jobs; i++) {
+            at = dice.random.nextBoolean() ? at : dice.seconds(900);
+            Job job = Draws.job("j" + i, at, dice.random);
+            dice.after(at, () -> host.queue.add(job));
+        }
+        for (int i = 0; i < 8; i++) {
+            dice.after(dice.seconds(1200), this::changeCircumstances);
+        }
+        dice.after(Dice.CALM_AT, this::changeCircumstances);
+        return jobs;
+    }
+
+    private void changeCircumstances() {
+        cloud.othersComeAndGo();
+        diskFull = dice.strikes(Dice.Fault.FAILING_SAVE);
+        if (dice.strikes(Dice.Fault.RECONFIGURATION, 0.5)) {
+            settings = Draws.settings(dice.random);
+            cloud.servers.values().forEach(server -> server.jobsPlaced = 0);
+            controller.configure(settings);
+        }
+    }
+
+    private void runUntil(String otherwise, BooleanSupplier done) {
+        long limit = dice.now() + PATIENCE;
+        while (!done.getAsBoolean()) {
+            if (dice.now() >= limit || ++steps > MOST_STEPS) {
+                throw new AssertionError(
+                        otherwise + ": servers " + cloud.servers.values() + ", queue " + controller.waiting()
+                                + ", machines " + controller.machines() + ", " + settings + ", steps " + steps);
+            }
+            try {
+                mayCrash();
+                boolean hidden = sabotage == Sabotage.HOST_HIDES_JOBS || sabotage == Sabotage.HOST_REPORTS_NO_JOBS;
+                controller.observe(List.copyOf(host.queue), hidden ? Map.of() : host.running());
+                long next = controller.step();
+                if (!done.getAsBoolean()) {
+                    dice.advance(Math.min(limit, next));
+                }
+            } catch (Crash crash) {
+                restart();
+            }
+            host.checkRoom();
+        }
+    }
+
+    private void restart() {
+        crashes++;
+        boolean lost = dice.strikes(Dice.Fault.STATE_LOST);
+        saved = lost ? null : saved;
+        for (Server server : cloud.servers.values()) {
+            server.forgotten |= lost;
+            server.relisted = false;
+            server.jobsPlaced = 0;
+        }
+        host.assigned.clear();
+        start();
+    }
+
+    private void start() {
+        controller = new Controller(
+                settings,
+                sabotage.planner(),
+                new Ports(dice::now, () -> "m" + ++machineCount, cloud, host, this::save));
+        if (saved != null) {
+            controller.restore(saved);
+        }
+    }
+
+    private void save(Supplier<SavedState> state) throws IOException {
+        mayCrash();
+        if (diskFull) {
+            throw new IOException("No space left on device");
+        }
+        saved = sabotage == Sabotage.STORE_KEEPS_NOTHING ? null : state.get();
+        mayCrash();
+    }
+
+    void mayCrash() {
+        if (dice.strikes(Dice.Fault.CRASH, 0.03)) {
+            throw new Crash();
+        }
+    }
+
+    /** A controller that has crashed hears no more. */
+    void reply(long millis, Runnable answer) {
+        int asker = crashes;
+        dice.after(millis, () -> {
+            if (asker == crashes) {
+                answer.run();
+            }
+        });
+    }
+
+    Upkeep upkeepOf(String template) {
+        return settings.templates().get(Draws.TEMPLATES.indexOf(template)).upkeep();
+    }
+}
