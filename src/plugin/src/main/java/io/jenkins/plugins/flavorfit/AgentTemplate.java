@@ -1,15 +1,29 @@
 package io.jenkins.plugins.flavorfit;
 
+import hudson.Util;
 import hudson.model.Describable;
 import hudson.model.Descriptor;
+import hudson.slaves.NodeProperty;
+import hudson.slaves.NodePropertyDescriptor;
 import hudson.util.FormValidation;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import io.jenkins.plugins.flavorfit.engine.fit.NameFilter;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -21,6 +35,13 @@ import org.kohsuke.stapler.verb.POST;
 public abstract class AgentTemplate implements Describable<AgentTemplate> {
     private final String name;
     private String labels = "";
+    private List<NodeProperty<?>> nodeProperties = new ArrayList<>();
+    private int minMachines;
+    private int maxBuilds;
+    private @Nullable String maxAge;
+    private @Nullable String allowClasses;
+    private @Nullable String includeFlavors;
+    private @Nullable String excludeFlavors;
 
     protected AgentTemplate(String name) {
         this.name = Fields.trimmed(name);
@@ -28,7 +49,8 @@ public abstract class AgentTemplate implements Describable<AgentTemplate> {
 
     /** Makes one attempt to reach a machine. */
     @Restricted(NoExternalUse.class)
-    public abstract Shell openShell(String machineId, String address, HostKeyPins pins) throws IOException;
+    public abstract Shell openShell(String machineId, String address, HostKeyPins pins, Console console)
+            throws IOException;
 
     /** Absolute, or relative to where the shell starts. */
     @Restricted(NoExternalUse.class)
@@ -42,15 +64,59 @@ public abstract class AgentTemplate implements Describable<AgentTemplate> {
     protected abstract String imageName();
 
     @Restricted(NoExternalUse.class)
-    public Template forEngine() {
+    public Template forEngine(Demand defaultDemand) {
         if (name.isEmpty()) {
             throw new BadInputException("a template has no name; give it one, such as linux");
         }
-        return new Template(name, imageName(), Set.of());
+        if (minMachines < 0 || maxBuilds < 0) {
+            throw new BadInputException("template " + name + ": minMachines and maxBuilds cannot be negative");
+        }
+        long maxAgeMillis = Fields.read("template " + name + ": maxAge", maxAge, AgentTemplate::age, Durations.NEVER);
+        Set<FlavorClass> allowed =
+                Fields.read("template " + name + ": allowClasses", allowClasses, AgentTemplate::classes, Set.of());
+        Upkeep upkeep =
+                new Upkeep(minMachines, defaultDemand, maxAgeMillis, maxBuilds == 0 ? Integer.MAX_VALUE : maxBuilds);
+        return new Template(name, imageName(), allowed, NameFilter.parse(includeFlavors, excludeFlavors), upkeep);
+    }
+
+    private static long age(String text) {
+        long millis = Durations.parseMillis(text);
+        if (millis < Durations.MINUTE) {
+            throw new BadInputException("write at least 1m, or nothing for no limit");
+        }
+        return millis;
+    }
+
+    private static Set<FlavorClass> classes(String text) {
+        return Pattern.compile("[,\\s]+")
+                .splitAsStream(text)
+                .map(FlavorClass::parse)
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether its agents connect to Jenkins by themselves. */
+    @Restricted(NoExternalUse.class)
+    public boolean isInbound() {
+        return false;
+    }
+
+    /** Runs once on each machine, before its agent. */
+    @Restricted(NoExternalUse.class)
+    public @Nullable String scriptBeforeAgent() {
+        return null;
     }
 
     public String getName() {
         return name;
+    }
+
+    public List<NodeProperty<?>> getNodeProperties() {
+        return Collections.unmodifiableList(nodeProperties);
+    }
+
+    @DataBoundSetter
+    public void setNodeProperties(@Nullable List<NodeProperty<?>> nodeProperties) {
+        this.nodeProperties = new ArrayList<>(Util.fixNull(nodeProperties));
     }
 
     public String getLabels() {
@@ -62,12 +128,92 @@ public abstract class AgentTemplate implements Describable<AgentTemplate> {
         this.labels = Fields.trimmed(labels);
     }
 
+    public int getMinMachines() {
+        return minMachines;
+    }
+
+    @DataBoundSetter
+    public void setMinMachines(int minMachines) {
+        this.minMachines = minMachines;
+    }
+
+    public int getMaxBuilds() {
+        return maxBuilds;
+    }
+
+    @DataBoundSetter
+    public void setMaxBuilds(int maxBuilds) {
+        this.maxBuilds = maxBuilds;
+    }
+
+    public @Nullable String getMaxAge() {
+        return maxAge;
+    }
+
+    @DataBoundSetter
+    public void setMaxAge(@Nullable String maxAge) {
+        this.maxAge = Util.fixEmptyAndTrim(maxAge);
+    }
+
+    public @Nullable String getAllowClasses() {
+        return allowClasses;
+    }
+
+    @DataBoundSetter
+    public void setAllowClasses(@Nullable String allowClasses) {
+        this.allowClasses = Util.fixEmptyAndTrim(allowClasses);
+    }
+
+    public @Nullable String getIncludeFlavors() {
+        return includeFlavors;
+    }
+
+    @DataBoundSetter
+    public void setIncludeFlavors(@Nullable String includeFlavors) {
+        this.includeFlavors = Util.fixEmptyAndTrim(includeFlavors);
+    }
+
+    public @Nullable String getExcludeFlavors() {
+        return excludeFlavors;
+    }
+
+    @DataBoundSetter
+    public void setExcludeFlavors(@Nullable String excludeFlavors) {
+        this.excludeFlavors = Util.fixEmptyAndTrim(excludeFlavors);
+    }
+
     /** Checks the fields that all templates share. */
     @Restricted(NoExternalUse.class)
     public abstract static class TemplateDescriptor extends Descriptor<AgentTemplate> {
         @POST
         public FormValidation doCheckName(@QueryParameter String value) {
             return Fields.required(value);
+        }
+
+        @POST
+        public FormValidation doCheckMinMachines(@QueryParameter String value) {
+            return Fields.count(value);
+        }
+
+        @POST
+        public FormValidation doCheckMaxBuilds(@QueryParameter String value) {
+            return Fields.count(value);
+        }
+
+        @POST
+        public FormValidation doCheckMaxAge(@QueryParameter String value) {
+            return Fields.check(value, AgentTemplate::age);
+        }
+
+        @POST
+        public FormValidation doCheckAllowClasses(@QueryParameter String value) {
+            return Fields.check(value, AgentTemplate::classes);
+        }
+
+        public List<NodePropertyDescriptor> getNodePropertyDescriptors() {
+            return NodeProperty.all().stream()
+                    .filter(descriptor -> descriptor.isApplicable(FlavorfitAgent.class))
+                    .toList();
         }
     }
 }

@@ -37,6 +37,12 @@ final class Fields {
         return FormValidation.validateRequired(text);
     }
 
+    /** For a whole number that may be left empty. */
+    static FormValidation count(@Nullable String text) {
+        Jenkins.get().checkPermission(Jenkins.SYSTEM_READ);
+        return text == null || text.isBlank() ? FormValidation.ok() : FormValidation.validateNonNegativeInteger(text);
+    }
+
     static double price(String text) {
         if (!text.strip().matches("\\d{1,12}(\\.\\d+)?|\\.\\d+")) {
             throw new BadInputException("'" + text + "' is not a price; write a number such as 0.5");

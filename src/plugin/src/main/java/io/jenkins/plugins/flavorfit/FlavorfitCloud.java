@@ -50,13 +50,16 @@ public abstract class FlavorfitCloud extends Cloud {
     private boolean measure = true;
     private @Nullable String memoryOverhead;
     private @Nullable String diskOverhead;
-    private double waitCost = Preferences.DEFAULT.waitCost();
+
     private boolean launchAhead = true;
     private @Nullable String priceFile;
     private @Nullable String minimumBilled;
     private @Nullable String billingStep;
     private @Nullable String maxIdle;
     private @Nullable String startTimeout;
+    private @Nullable String waitCost;
+    private int maxCores;
+    private @Nullable String maxHourlySpend;
 
     protected FlavorfitCloud(String name) {
         super(name);
@@ -98,23 +101,33 @@ public abstract class FlavorfitCloud extends Cloud {
 
     @Restricted(NoExternalUse.class)
     public Settings settings() {
-        List<Template> templates =
-                getTemplates().stream().map(AgentTemplate::forEngine).toList();
+        List<Template> templates = getTemplates().stream()
+                .map(template -> template.forEngine(demandByDefault()))
+                .toList();
         if (templates.stream().map(Template::name).distinct().count() < templates.size()) {
             throw new BadInputException("two templates have the same name; rename one");
+        }
+        if (templates.stream()
+                        .mapToLong(template -> template.upkeep().minMachines())
+                        .sum()
+                > maxMachines) {
+            throw new BadInputException("the templates' minMachines add up to more than maxMachines");
         }
         if (maxMachines < 1) {
             throw new BadInputException("maxMachines must be at least 1");
         }
-        if (!(waitCost >= 0 && waitCost <= Preferences.MAX_WAIT_COST)) {
-            throw new BadInputException("waitCost must be a price from 0 to 1e12");
+        if (maxCores < 0) {
+            throw new BadInputException("maxCores must be at least 1, or 0 for no cap");
         }
         return new Settings(
                 templates,
                 new Overheads(
                         Fields.read("memoryOverhead", memoryOverhead, Overhead::parse, Overhead.DEFAULT_MEMORY),
                         Fields.read("diskOverhead", diskOverhead, Overhead::parse, Overhead.DEFAULT_DISK)),
-                Limits.machines(maxMachines),
+                new Limits(
+                        maxMachines,
+                        maxCores == 0 ? Integer.MAX_VALUE : maxCores,
+                        Fields.read("maxHourlySpend", maxHourlySpend, Fields::price, Double.POSITIVE_INFINITY)),
                 new Billing(
                         Fields.read(
                                 "minimumBilled",
@@ -123,7 +136,7 @@ public abstract class FlavorfitCloud extends Cloud {
                                 Billing.DEFAULT.minimumMillis()),
                         Math.max(1, Fields.read("billingStep", billingStep, Durations::parseMillis, 1L))),
                 new Preferences(
-                        waitCost,
+                        Fields.read("waitCost", waitCost, Fields::price, Preferences.DEFAULT.waitCost()),
                         Fields.read("maxIdle", maxIdle, Durations::parseMillis, Preferences.DEFAULT.maxIdleMillis()),
                         launchAhead),
                 Timing.LIVE.withStartTimeout(Fields.read(
@@ -232,15 +245,6 @@ public abstract class FlavorfitCloud extends Cloud {
         this.diskOverhead = Util.fixEmptyAndTrim(diskOverhead);
     }
 
-    public double getWaitCost() {
-        return waitCost;
-    }
-
-    @DataBoundSetter
-    public void setWaitCost(double waitCost) {
-        this.waitCost = waitCost;
-    }
-
     public boolean isLaunchAhead() {
         return launchAhead;
     }
@@ -253,9 +257,11 @@ public abstract class FlavorfitCloud extends Cloud {
     /** By flavor name, as the file is now. */
     @Restricted(NoExternalUse.class)
     protected Map<String, Double> prices() {
-        return priceFile == null
-                ? Map.of()
-                : Prices.read(Source.of(Jenkins.get().getRootDir().toPath().resolve(priceFile)));
+        return priceFile == null ? Map.of() : pricesIn(priceFile);
+    }
+
+    static Map<String, Double> pricesIn(String file) {
+        return Prices.read(Source.of(Jenkins.get().getRootDir().toPath().resolve(file.strip())));
     }
 
     /** Jenkins' own HTTP proxy, as it is now. */
@@ -315,5 +321,32 @@ public abstract class FlavorfitCloud extends Cloud {
     @DataBoundSetter
     public void setStartTimeout(@Nullable String startTimeout) {
         this.startTimeout = Util.fixEmptyAndTrim(startTimeout);
+    }
+
+    public @Nullable String getWaitCost() {
+        return waitCost;
+    }
+
+    @DataBoundSetter
+    public void setWaitCost(@Nullable String waitCost) {
+        this.waitCost = Util.fixEmptyAndTrim(waitCost);
+    }
+
+    public int getMaxCores() {
+        return maxCores;
+    }
+
+    @DataBoundSetter
+    public void setMaxCores(int maxCores) {
+        this.maxCores = maxCores;
+    }
+
+    public @Nullable String getMaxHourlySpend() {
+        return maxHourlySpend;
+    }
+
+    @DataBoundSetter
+    public void setMaxHourlySpend(@Nullable String maxHourlySpend) {
+        this.maxHourlySpend = Util.fixEmptyAndTrim(maxHourlySpend);
     }
 }

@@ -37,6 +37,24 @@ public abstract class FlavorfitCloudDescriptor extends Descriptor<Cloud> {
     }
 
     @POST
+    public FormValidation doCheckMaxCores(@QueryParameter String value) {
+        return Fields.count(value);
+    }
+
+    @POST
+    public FormValidation doCheckMaxHourlySpend(@QueryParameter String value) {
+        return Fields.check(value, Fields::price);
+    }
+
+    /** It reads a file of the controller and may quote it, so it is for administrators. */
+    @POST
+    public FormValidation doCheckPriceFile(@QueryParameter String value) {
+        return Jenkins.get().hasPermission(Jenkins.ADMINISTER)
+                ? Fields.check(value, FlavorfitCloud::pricesIn)
+                : Fields.check("", text -> {});
+    }
+
+    @POST
     public FormValidation doCheckWaitCost(@QueryParameter String value) {
         return Fields.check(value, Fields::price);
     }

@@ -4,6 +4,7 @@ import hudson.Extension;
 import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import java.nio.file.Path;
 import java.util.List;
 import org.kohsuke.accmod.Restricted;
@@ -19,7 +20,7 @@ public final class LocalTemplate extends AgentTemplate {
 
     @Restricted(NoExternalUse.class)
     @Override
-    public Shell openShell(String machineId, String address, HostKeyPins pins) {
+    public Shell openShell(String machineId, String address, HostKeyPins pins, Console console) {
         return new LocalShell(Path.of(address));
     }
 

@@ -6,13 +6,18 @@ import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
 import hudson.util.Secret;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.clouds.ssh.ConsoleCheckedPins;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshShell;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.UserData;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import jenkins.model.Jenkins;
+import jenkins.util.SystemProperties;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -20,7 +25,7 @@ import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
-/** A template whose machines are reached over SSH. */
+/** A template whose machines are in a real cloud. */
 public abstract class RemoteTemplate extends AgentTemplate {
     public static final int DEFAULT_SSH_PORT = 22;
 
@@ -28,6 +33,12 @@ public abstract class RemoteTemplate extends AgentTemplate {
     private int sshPort = DEFAULT_SSH_PORT;
     private @Nullable String workDirectory;
     private @Nullable String javaPath;
+    private Connection connection = Connection.SSH;
+    private boolean strictHostKeys;
+    private @Nullable String initScript;
+    private @Nullable String jvmOptions;
+    private @Nullable String userData;
+    private @Nullable String inboundUser;
 
     protected RemoteTemplate(String name) {
         super(name);
@@ -35,13 +46,34 @@ public abstract class RemoteTemplate extends AgentTemplate {
 
     @Restricted(NoExternalUse.class)
     @Override
-    public Shell openShell(String machineId, String address, HostKeyPins pins) throws IOException {
-        return SshShell.connect(machineId, address, sshSettings(), pins);
+    public Shell openShell(String machineId, String address, HostKeyPins pins, Console console) throws IOException {
+        return SshShell.connect(
+                machineId, address, sshSettings(), new ConsoleCheckedPins(pins, console, strictHostKeys));
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public boolean isInbound() {
+        return connection == Connection.INBOUND;
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public @Nullable String scriptBeforeAgent() {
+        return initScript;
     }
 
     /** What its machines are handed at launch. */
     UserData userDataOfMachines() {
-        return UserData.NONE;
+        if (!isInbound()) {
+            return new UserData.Fixed(Util.fixNull(userData));
+        }
+        String url = SystemProperties.getString(
+                "jenkins.agent.inboundUrl", Jenkins.get().getRootUrl());
+        if (url == null) {
+            throw new BadInputException("inbound agents need Jenkins' URL; set it under Manage Jenkins, System");
+        }
+        return new InboundUserData(url, userData, initScript, inboundUser, workDirectory, javaCommand());
     }
 
     SshSettings sshSettings() {
@@ -54,14 +86,21 @@ public abstract class RemoteTemplate extends AgentTemplate {
     @Restricted(NoExternalUse.class)
     @Override
     public String workDirectoryOn(String machineId, String address) {
+        return workDirectory(workDirectory, machineId);
+    }
+
+    static String workDirectory(@Nullable String configured, String machineId) {
         // Machines may share a home over the network.
-        return workDirectory == null ? "flavorfit/" + machineId : workDirectory;
+        return configured == null ? "flavorfit/" + machineId : configured;
     }
 
     @Restricted(NoExternalUse.class)
     @Override
     public List<String> javaCommand() {
-        return List.of(javaPath == null ? "java" : javaPath);
+        return Stream.concat(
+                        Stream.of(javaPath == null ? "java" : javaPath),
+                        Stream.of(Util.tokenize(Util.fixNull(jvmOptions))))
+                .toList();
     }
 
     public String getSshCredentialsId() {
@@ -98,6 +137,60 @@ public abstract class RemoteTemplate extends AgentTemplate {
     @DataBoundSetter
     public void setJavaPath(@Nullable String javaPath) {
         this.javaPath = Util.fixEmptyAndTrim(javaPath);
+    }
+
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @DataBoundSetter
+    public void setConnection(Connection connection) {
+        this.connection = connection;
+    }
+
+    public boolean isStrictHostKeys() {
+        return strictHostKeys;
+    }
+
+    @DataBoundSetter
+    public void setStrictHostKeys(boolean strictHostKeys) {
+        this.strictHostKeys = strictHostKeys;
+    }
+
+    public @Nullable String getInitScript() {
+        return initScript;
+    }
+
+    @DataBoundSetter
+    public void setInitScript(@Nullable String initScript) {
+        this.initScript = Util.fixEmptyAndTrim(initScript);
+    }
+
+    public @Nullable String getJvmOptions() {
+        return jvmOptions;
+    }
+
+    @DataBoundSetter
+    public void setJvmOptions(@Nullable String jvmOptions) {
+        this.jvmOptions = Util.fixEmptyAndTrim(jvmOptions);
+    }
+
+    public @Nullable String getUserData() {
+        return userData;
+    }
+
+    @DataBoundSetter
+    public void setUserData(@Nullable String userData) {
+        this.userData = Util.fixEmptyAndTrim(userData);
+    }
+
+    public @Nullable String getInboundUser() {
+        return inboundUser;
+    }
+
+    @DataBoundSetter
+    public void setInboundUser(@Nullable String inboundUser) {
+        this.inboundUser = Util.fixEmptyAndTrim(inboundUser);
     }
 
     /** Fills and checks the fields for SSH. */

@@ -36,6 +36,9 @@ public class ConfigurationTest {
                     diskOverhead: 6GiB
                     maxIdle: 5m
                     waitCost: 2.5
+                    maxCores: 64
+                    maxHourlySpend: 3.5
+                    priceFile: prices.csv
                     launchAhead: false
                     minimumBilled: 10m
                     billingStep: 1h
@@ -51,6 +54,23 @@ public class ConfigurationTest {
                         sshPort: 2222
                         workDirectory: /build
                         javaPath: /opt/java/bin/java
+                        jvmOptions: -Xmx1g
+                        connection: INBOUND
+                        inboundUser: builder
+                        strictHostKeys: true
+                        initScript: make tools
+                        userData: runcmd
+                        minMachines: 1
+                        maxBuilds: 50
+                        maxAge: 12h
+                        allowClasses: metal
+                        includeFlavors: m1.*
+                        excludeFlavors: m1.tiny
+                        nodeProperties:
+                          - envVars:
+                              env:
+                                - key: SITE
+                                  value: north
                 - flavorfitLocal:
                     name: demo
                     templates:

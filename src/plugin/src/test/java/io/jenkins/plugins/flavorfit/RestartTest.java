@@ -4,23 +4,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Level;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 import org.jvnet.hudson.test.JenkinsSessionRule;
+import org.jvnet.hudson.test.LoggerRule;
 
 /** What runs or waits at a restart carries on. */
 public class RestartTest {
     @Rule
     public final JenkinsSessionRule sessions = new JenkinsSessionRule();
+
+    @Rule
+    public final LoggerRule log = new LoggerRule();
 
     @Rule
     public final TemporaryFolder folder = new TemporaryFolder();
@@ -71,6 +78,37 @@ public class RestartTest {
 
             assertThat(runs).containsOnlyKeys("job » Branch: quick", "job » Branch: slow");
             assertThat(runs.get("job » Branch: slow").get(0).millis()).isGreaterThanOrEqualTo(3000);
+        });
+    }
+
+    @Test
+    public void aCopyUnderAnotherUrlLeavesTheOriginalsMachinesAlone() throws Throwable {
+        AtomicReference<Path> machine = new AtomicReference<>();
+        sessions.then(jenkins -> {
+            LocalCloud cloud =
+                    Rig.addLocalCloud(local -> local.getTemplates().get(0).setMinMachines(1));
+            Rig.eventually().until(() -> Rig.machines(cloud).stream().anyMatch(Machine::isIdle));
+            machine.set(Path.of(Rig.machines(cloud).get(0).address()));
+            cloud.getTemplates().get(0).setMinMachines(0);
+            jenkins.jenkins.save();
+        });
+        Path owner = machine.get().getParent().resolveSibling("owner.xml");
+        Path original = Files.move(owner.getParent(), owner.getParent().resolveSibling("demo-of-the-original"));
+        Files.writeString(
+                original.resolve("owner.xml"),
+                Files.readString(original.resolve("owner.xml"))
+                        .replaceFirst("<controller>[^<]*", "<controller>https://ci.example.org/"));
+        log.record(Runtimes.class, Level.WARNING).capture(10);
+
+        sessions.then(jenkins -> {
+            FlavorfitCloud cloud = FlavorfitCloud.configured().get(0);
+            Rig.eventually().until(() -> Rig.ask(cloud, Controller::hasHeardFromCloud));
+
+            assertThat(Rig.machines(cloud)).isEmpty();
+            assertThat(original.resolve("machines").resolve(machine.get().getFileName()))
+                    .exists();
+            assertThat(log.getMessages())
+                    .anyMatch(line -> line.contains("belong to the Jenkins at https://ci.example.org/"));
         });
     }
 

@@ -163,7 +163,7 @@ public final class LiveRun implements LiveHost {
     @Override
     public Measurement connect(Machine machine, Console console) throws CloudException, InterruptedException {
         try {
-            return shells.connect(machine);
+            return shells.connect(machine, console);
         } catch (HostKeyException e) {
             misconfigured(String.valueOf(e.getMessage()));
             throw new CloudException(Failure.Kind.REFUSED, String.valueOf(e.getMessage()));

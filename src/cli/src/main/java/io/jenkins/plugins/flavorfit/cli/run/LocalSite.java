@@ -4,6 +4,7 @@ import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
 import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class LocalSite implements Site {
     }
 
     @Override
-    public Shell connect(String machineId, String address) {
+    public Shell connect(String machineId, String address, Console console) {
         return new LocalShell(Path.of(address));
     }
 

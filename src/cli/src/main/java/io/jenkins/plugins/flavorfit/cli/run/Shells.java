@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.cli.run;
 
 import io.jenkins.plugins.flavorfit.clouds.shell.Probe;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import java.io.IOException;
@@ -22,10 +23,10 @@ final class Shells {
     }
 
     /** Logs in, or checks that the machine still answers. */
-    Measurement connect(Machine machine) throws IOException, InterruptedException {
+    Measurement connect(Machine machine, Console console) throws IOException, InterruptedException {
         Shell shell = open.get(machine.id());
         if (shell == null) {
-            shell = site.connect(machine.id(), Objects.requireNonNull(machine.address()));
+            shell = site.connect(machine.id(), Objects.requireNonNull(machine.address()), console);
             open.put(machine.id(), shell);
         }
         return site.isMeasurable() ? Probe.measure(shell, WORK_DIRECTORY) : Measurement.NONE;

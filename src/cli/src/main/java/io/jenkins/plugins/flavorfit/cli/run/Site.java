@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.cli.run;
 
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import java.io.IOException;
 
@@ -9,7 +10,7 @@ public interface Site {
     Provider provider();
 
     /** Makes one attempt. */
-    Shell connect(String machineId, String address) throws IOException;
+    Shell connect(String machineId, String address, Console console) throws IOException;
 
     /** Whether what a machine reports is about that machine, and not about this host. */
     boolean isMeasurable();

@@ -1,9 +1,11 @@
 package io.jenkins.plugins.flavorfit.cli.run;
 
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.clouds.ssh.ConsoleCheckedPins;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshShell;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import java.io.IOException;
 
@@ -24,8 +26,8 @@ public final class SshSite implements Site {
     }
 
     @Override
-    public Shell connect(String machineId, String address) throws IOException {
-        return SshShell.connect(machineId, address, ssh, pins);
+    public Shell connect(String machineId, String address, Console console) throws IOException {
+        return SshShell.connect(machineId, address, ssh, new ConsoleCheckedPins(pins, console, false));
     }
 
     @Override

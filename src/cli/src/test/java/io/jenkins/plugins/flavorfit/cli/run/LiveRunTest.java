@@ -6,6 +6,7 @@ import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
 import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
@@ -71,7 +72,7 @@ public class LiveRunTest {
             }
 
             @Override
-            public Shell connect(String machineId, String address) {
+            public Shell connect(String machineId, String address, Console console) {
                 return new LocalShell(Path.of(address));
             }
 

@@ -15,6 +15,7 @@ import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -191,6 +192,15 @@ public final class Controller {
             if (machine.drainReason() == null) {
                 machine.drain(reason);
                 fleet.changed();
+            }
+        });
+    }
+
+    /** A machine's free disk has been measured again, after a job. */
+    public void remeasured(String machineId, Size freeDisk) {
+        ifKnown(machineId, machine -> {
+            if (!machine.shrinkDisk(Measurements.usableDisk(freeDisk))) {
+                drain(machineId, new Reason.Stated("earlier jobs have left only " + freeDisk + " of its disk free"));
             }
         });
     }

@@ -6,6 +6,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -142,6 +143,17 @@ final class Tracked {
         capacity = measuredCapacity;
         readyAt = now;
         view = null;
+    }
+
+    /** Its tenants keep what they were promised. Returns whether enough is left for a job that asks for no disk. */
+    boolean shrinkDisk(long usableBytes) {
+        long promised = tenants.stream()
+                .mapToLong(tenant -> tenant.job().needs().diskBytes())
+                .sum();
+        long disk = Math.min(capacity.diskBytes(), Math.max(promised, usableBytes));
+        capacity = new Resources(capacity.cores(), capacity.memoryBytes(), disk, capacity.gpus());
+        view = null;
+        return usableBytes >= Math.min(Size.GIB, offer.usable().diskBytes() / 4);
     }
 
     void restartIdleClock(long now) {

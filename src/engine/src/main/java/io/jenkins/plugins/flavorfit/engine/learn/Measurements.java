@@ -42,6 +42,11 @@ public final class Measurements {
 
     private final List<Reading> readings = new ArrayList<>();
 
+    /** What jobs may use of a disk that has so much free. */
+    public static long usableDisk(Size free) {
+        return Math.max(0, free.bytes() - DISK_RESERVE_BYTES);
+    }
+
     public List<Reading> readings() {
         return List.copyOf(readings);
     }

@@ -9,6 +9,7 @@ import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyException;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.live.LiveHost;
@@ -28,13 +29,13 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 /** Brings a machine up as an agent. It blocks, so it runs on a worker thread. */
 @Restricted(NoExternalUse.class)
 public final class AgentConnector {
-    private static final long LAUNCH_TIMEOUT_MINUTES = 6;
+    private static final long LAUNCH_TIMEOUT_MINUTES = InitScript.TIMEOUT.toMinutes() + 6;
     private static final long PING_TIMEOUT_SECONDS = 60;
 
     private AgentConnector() {}
 
     /** One attempt, as {@link LiveHost#connect} describes. */
-    public static Measurement connect(String runtimeKey, FlavorfitCloud cloud, Machine machine)
+    public static Measurement connect(String runtimeKey, FlavorfitCloud cloud, Machine machine, Console console)
             throws CloudException, InterruptedException {
         try {
             FlavorfitAgent agent = findOrAdd(runtimeKey, cloud, machine);
@@ -43,16 +44,21 @@ public final class AgentConnector {
                 throw new IOException("its node was removed");
             }
             VirtualChannel channel = computer.getChannel();
-            if (channel == null) {
+            computer.setConsole(console);
+            if (channel == null && !computer.isLaunchSupported()) {
+                throw new IOException(
+                        "its inbound agent has not connected; check its user-data, and that it can reach Jenkins' URL");
+            } else if (channel == null) {
                 launch(computer);
             } else {
                 channel.callAsync(new Ping()).get(PING_TIMEOUT_SECONDS, TimeUnit.SECONDS);
             }
             Shell shell = computer.shell();
             boolean isNew = machine.readyAt() == Durations.NEVER;
-            return isNew && shell != null && cloud.isMeasure()
-                    ? Probe.measure(shell, agent.getRemoteFS())
-                    : Measurement.NONE;
+            if (!isNew || !cloud.isMeasure()) {
+                return Measurement.NONE;
+            }
+            return shell != null ? Probe.measure(shell, agent.getRemoteFS()) : AgentProbe.measure(computer);
         } catch (HostKeyException | Descriptor.FormException e) {
             throw new CloudException(Failure.Kind.REFUSED, String.valueOf(e.getMessage()));
         } catch (IOException | ExecutionException e) {

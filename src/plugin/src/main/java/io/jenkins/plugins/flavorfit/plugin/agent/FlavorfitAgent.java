@@ -2,7 +2,6 @@ package io.jenkins.plugins.flavorfit.plugin.agent;
 
 import hudson.Extension;
 import hudson.Util;
-import hudson.model.Computer;
 import hudson.model.Descriptor;
 import hudson.model.Executor;
 import hudson.model.Item;
@@ -11,6 +10,7 @@ import hudson.model.Queue;
 import hudson.model.TaskListener;
 import hudson.model.queue.WorkUnit;
 import hudson.slaves.AbstractCloudSlave;
+import hudson.slaves.JNLPLauncher;
 import io.jenkins.plugins.flavorfit.AgentTemplate;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.Sharing;
@@ -53,14 +53,14 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
     private transient volatile @Nullable Terms terms;
 
     /** What the queue's hooks need to know. */
-    public record Terms(Machine machine, Demand defaultDemand, Sharing sharing) {}
+    public record Terms(Machine machine, Demand defaultDemand, Sharing sharing, boolean measured) {}
 
     public FlavorfitAgent(String runtimeKey, Machine machine, AgentTemplate template, FlavorfitCloud cloud)
             throws Descriptor.FormException, IOException {
         super(
                 machine.id(),
                 template.workDirectoryOn(machine.id(), Objects.requireNonNull(machine.address())),
-                new ShellLauncher());
+                template.isInbound() ? new JNLPLauncher() : new ShellLauncher());
         this.runtimeKey = runtimeKey;
         this.template = template;
         address = Objects.requireNonNull(machine.address());
@@ -82,6 +82,7 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
     /** Takes on changed settings. The caller saves the node. */
     public void follow(AgentTemplate changed, FlavorfitCloud cloud) throws IOException {
         template = changed;
+        setNodeProperties(changed.getNodeProperties());
         setMode(cloud.isTakeUnlabelled() ? Mode.NORMAL : Mode.EXCLUSIVE);
         setLabelString(BuildLabel.agentLabels(changed.getLabels()));
     }
@@ -118,7 +119,10 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
     public List<Job> tenants() {
         Map<String, Job> jobs = new LinkedHashMap<>();
         bookings.stream().map(booking -> booking.job(template.getName())).forEach(job -> jobs.put(job.id(), job));
-        Computer computer = toComputer();
+        FlavorfitComputer computer = computer();
+        if (computer != null) {
+            computer.disk().awaited().forEach(job -> jobs.put(job.id(), job));
+        }
         for (Executor executor : computer == null ? List.<Executor>of() : computer.getExecutors()) {
             WorkUnit work = executor.getCurrentWorkUnit();
             Job job = work == null ? null : jobOf(work.context.item);
@@ -177,7 +181,7 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
                 && hasRoomFor(known.defaultDemand());
     }
 
-    List<Builds.BlockId> bookedBlocks() {
+    public List<Builds.BlockId> bookedBlocks() {
         return bookings.stream().map(Booking::block).toList();
     }
 

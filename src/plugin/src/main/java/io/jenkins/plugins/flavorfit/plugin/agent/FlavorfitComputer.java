@@ -10,6 +10,7 @@ import hudson.model.listeners.RunListener;
 import hudson.model.queue.WorkUnit;
 import hudson.slaves.AbstractCloudComputer;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
@@ -34,11 +35,25 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
 
     private final Map<Executor, Builds.BlockId> blocks = new ConcurrentHashMap<>();
     private final long createdAt = System.currentTimeMillis();
+    private final DiskCheck disk = new DiskCheck(this);
+    private volatile Console console = () -> "";
     private volatile @Nullable Shell shell;
     private volatile @Nullable Exception launchFailure;
 
     FlavorfitComputer(FlavorfitAgent agent) {
         super(agent);
+    }
+
+    public DiskCheck disk() {
+        return disk;
+    }
+
+    Console console() {
+        return console;
+    }
+
+    void setConsole(Console ofItsMachine) {
+        console = ofItsMachine;
     }
 
     @Nullable
@@ -109,6 +124,10 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
         FlavorfitAgent agent = getNode();
         Builds.BlockId block = blocks.remove(executor);
         WorkUnit work = executor.getCurrentWorkUnit();
+        Job job = jobOn(executor);
+        if (job != null) {
+            disk.after(job);
+        }
         if (work != null) {
             Claim.of(work.context.item).end();
         }

@@ -42,8 +42,10 @@ public final class ShellLauncher extends ComputerLauncher {
                     .openShell(
                             agent.getNodeName(),
                             agent.address(),
-                            Home.of(agent.runtimeKey()).hostKeys());
+                            Home.of(agent.runtimeKey()).hostKeys(),
+                            computer.console());
             computer.launched(shell, null);
+            InitScript.runOnce(agent, shell, listener);
             start(computer, agent, shell, listener);
         } catch (IOException | BadInputException e) {
             computer.launched(null, e);

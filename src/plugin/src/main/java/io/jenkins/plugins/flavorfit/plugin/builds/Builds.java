@@ -66,6 +66,17 @@ public final class Builds {
                 : null;
     }
 
+    /** What encloses a block, among which may be other {@code node} blocks. */
+    public static List<BlockId> enclosing(Queue.Task task) {
+        FlowNode node = flowNode(task);
+        BlockId own = blockId(task);
+        return node == null || own == null
+                ? List.of()
+                : node.getAllEnclosingIds().stream()
+                        .map(id -> new BlockId(own.runId(), id))
+                        .toList();
+    }
+
     /** One {@code node} block of one run. */
     public record BlockId(String runId, String flowNodeId) {}
 

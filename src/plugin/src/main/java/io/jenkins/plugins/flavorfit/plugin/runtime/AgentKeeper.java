@@ -46,6 +46,7 @@ final class AgentKeeper {
             FlavorfitComputer computer = agent == null ? null : agent.computer();
             if (computer != null) {
                 computer.dropDeadBookings();
+                computer.disk().report(free -> controller.remeasured(machine.id(), free));
                 reportAbsence(controller, computer);
             } else if (agent == null && machine.readyAt() != Durations.NEVER) {
                 controller.keep(machine.id(), false);
@@ -90,7 +91,7 @@ final class AgentKeeper {
         for (FlavorfitAgent agent : ours()) {
             Machine machine = machines.get(agent.getNodeName());
             if (machine != null && machine.phase() != Machine.Phase.RELEASING) {
-                agent.setTerms(new FlavorfitAgent.Terms(machine, defaultDemand, cloud.getSharing()));
+                agent.setTerms(new FlavorfitAgent.Terms(machine, defaultDemand, cloud.getSharing(), cloud.isMeasure()));
             } else if (machine != null
                     || (controller.knowsAllMachines()
                             && !(patient && !agent.tenants().isEmpty()))) {

@@ -105,7 +105,7 @@ final class JenkinsHost implements LiveHost {
     @Override
     public Measurement connect(Machine machine, Console console) throws CloudException, InterruptedException {
         try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
-            return AgentConnector.connect(home.key(), cloud, machine);
+            return AgentConnector.connect(home.key(), cloud, machine, console);
         }
     }
 

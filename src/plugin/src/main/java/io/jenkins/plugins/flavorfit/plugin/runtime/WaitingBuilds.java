@@ -8,11 +8,13 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import io.jenkins.plugins.flavorfit.plugin.builds.Refusals;
 import io.jenkins.plugins.flavorfit.plugin.builds.Route;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,11 +94,24 @@ final class WaitingBuilds {
             awaited.put(waiting.job().id(), waiting.machineId());
         }
         String status = "Waiting for " + waiting.job().demand() + " in cloud "
-                + entry.stop().cloud().name + ": " + reason.text();
+                + entry.stop().cloud().name + ": " + reason.text() + (waiting.isHeldUp() ? selfBlockage(entry) : "");
         entry.claim().setStatus(status);
         if (entry.claim().isNews(status)) {
             Builds.tell(entry.claim().item().task, status);
         }
+    }
+
+    private static String selfBlockage(Entry entry) {
+        List<Builds.BlockId> enclosing = Builds.enclosing(entry.claim().item().task);
+        return enclosing.isEmpty()
+                ? ""
+                : FlavorfitAgent.all().stream()
+                        .filter(agent -> !Collections.disjoint(agent.bookedBlocks(), enclosing))
+                        .findFirst()
+                        .map(
+                                agent -> ". The node block around this one holds room on " + agent.getNodeName()
+                                        + " until this one ends, so this may wait for ever; close that block first, or raise the cap")
+                        .orElse("");
     }
 
     void refuse(Job job, Reason reason) {

@@ -1,0 +1,72 @@
+package io.jenkins.plugins.flavorfit.plugin.agent;
+
+import hudson.model.Computer;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Measures an agent's free disk after each build, since workspaces stay behind. The build holds its room until then. */
+@Restricted(NoExternalUse.class)
+public final class DiskCheck {
+    private static final Logger LOGGER = Logger.getLogger(DiskCheck.class.getName());
+
+    private final FlavorfitComputer computer;
+    /** The builds that have ended, each with the free disk after it once that is known. */
+    private final Map<Job, CompletableFuture<Measurement>> checks = new ConcurrentHashMap<>();
+
+    DiskCheck(FlavorfitComputer computer) {
+        this.computer = computer;
+    }
+
+    void after(Job job) {
+        FlavorfitAgent agent = computer.getNode();
+        FlavorfitAgent.Terms terms = agent == null ? null : agent.terms();
+        if (terms != null && terms.measured()) {
+            CompletableFuture<Measurement> check = new CompletableFuture<>();
+            checks.put(job, check);
+            Computer.threadPoolForRemoting.execute(() -> {
+                check.complete(measure());
+                Runtimes.get().wakeAll();
+            });
+        }
+    }
+
+    private Measurement measure() {
+        try {
+            return AgentProbe.measure(computer);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IOException | ExecutionException | TimeoutException | RuntimeException e) {
+            LOGGER.log(Level.FINE, "An agent's disk could not be measured", e);
+        }
+        return Measurement.NONE;
+    }
+
+    Set<Job> awaited() {
+        return checks.keySet();
+    }
+
+    /** Hands over the figures that have come in, which frees those builds' room. */
+    public void report(Consumer<Size> freeDisk) {
+        checks.forEach((job, check) -> {
+            if (check.isDone()) {
+                Optional.ofNullable(check.join().freeDisk()).ifPresent(freeDisk);
+                checks.remove(job);
+            }
+        });
+    }
+}

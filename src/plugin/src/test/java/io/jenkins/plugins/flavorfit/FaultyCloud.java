@@ -1,0 +1,118 @@
+package io.jenkins.plugins.flavorfit;
+
+import hudson.Extension;
+import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.cloud.UserData;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** Local machines, with the faults that only a real cloud has. */
+public final class FaultyCloud extends FlavorfitCloud {
+    /** While it is held, every call hangs. */
+    static final ReentrantReadWriteLock OUTAGE = new ReentrantReadWriteLock();
+
+    static final Set<String> RECLAIMED = ConcurrentHashMap.newKeySet();
+    static final Map<String, String> USER_DATA = new ConcurrentHashMap<>();
+
+    private final AgentTemplate template;
+
+    FaultyCloud(String name, AgentTemplate template) {
+        super(name);
+        this.template = template;
+        template.setLabels("linux");
+    }
+
+    @Override
+    public List<AgentTemplate> getTemplates() {
+        return List.of(template);
+    }
+
+    @Override
+    public String account() {
+        return "faulty";
+    }
+
+    @Override
+    public ProviderRecipe recipe(String owner, Path folder) {
+        return new Recipe(
+                folder.resolve("machines"),
+                template instanceof RemoteTemplate remote ? remote.userDataOfMachines() : UserData.NONE);
+    }
+
+    private record Recipe(Path root, UserData userData) implements ProviderRecipe {
+        @Override
+        public Provider create() {
+            return new Faults(new LocalProvider(root, LocalProvider.CATALOG), userData);
+        }
+    }
+
+    private record Faults(Provider local, UserData userData) implements Provider {
+        private Provider reach() {
+            OUTAGE.readLock().lock();
+            OUTAGE.readLock().unlock();
+            return local;
+        }
+
+        @Override
+        public List<Flavor> flavors(String template) throws CloudException {
+            return reach().flavors(template);
+        }
+
+        @Override
+        public Instance launch(LaunchRequest request) throws CloudException {
+            USER_DATA.put(request.machineId(), userData.forMachine(request.machineId()));
+            return reach().launch(request);
+        }
+
+        @Override
+        public List<Instance> list() throws CloudException {
+            Failure reclaimed = new Failure(Failure.Kind.NO_CAPACITY, "the cloud took the spot machine back");
+            return reach().list().stream()
+                    .map(one -> RECLAIMED.contains(one.machineId())
+                            ? Instance.failed(one.machineId(), one.providerId(), reclaimed)
+                            : one)
+                    .toList();
+        }
+
+        @Override
+        public Removal release(String machineId, String providerId) throws CloudException {
+            return reach().release(machineId, providerId);
+        }
+    }
+
+    /** Reached like a local machine, with all the settings of a remote one. */
+    static final class Template extends RemoteTemplate {
+        Template() {
+            super("main");
+        }
+
+        @Override
+        public Shell openShell(String machineId, String address, HostKeyPins pins, Console console) {
+            return new LocalShell(Path.of(address));
+        }
+
+        @Override
+        protected String imageName() {
+            return "local";
+        }
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends FlavorfitCloudDescriptor {}
+}
