@@ -26,6 +26,9 @@ public class EarlyReleaseTest implements CloudPort, Host {
     private final Deque<Removal> removals = new ArrayDeque<>();
     private long now;
     private boolean launched;
+    private boolean turnsUpLate;
+    private boolean listed;
+    private Runnable staleAnswer;
 
     @Test
     public void itIsGoneAsSoonAsTheCloudHasFoundAndDeletedIt() {
@@ -36,6 +39,13 @@ public class EarlyReleaseTest implements CloudPort, Host {
     @Test
     public void itIsLookedForWhileTheCloudMayBeLagging() {
         assertThat(millisUntilGone()).isGreaterThanOrEqualTo(Timing.LIVE.listingLagMillis());
+    }
+
+    @Test
+    public void aNotFoundFromBeforeItWasListedIsNotBelieved() {
+        turnsUpLate = true;
+        millisUntilGone();
+        assertThat(listed).isFalse();
     }
 
     private long millisUntilGone() {
@@ -68,11 +78,21 @@ public class EarlyReleaseTest implements CloudPort, Host {
 
     @Override
     public void list(Reply<List<Instance>> reply) {
-        replies.add(() -> reply.done(List.of()));
+        replies.add(() -> reply.done(listed ? List.of(Instance.booting("m", "p")) : List.of()));
+        if (staleAnswer != null) {
+            replies.add(staleAnswer);
+            staleAnswer = null;
+        }
     }
 
     @Override
     public void release(String machineId, String providerId, Reply<Removal> reply) {
+        listed = turnsUpLate;
+        if (turnsUpLate) {
+            turnsUpLate = false;
+            staleAnswer = () -> reply.done(Removal.GONE);
+            return;
+        }
         replies.add(() -> reply.done(removals.isEmpty() ? Removal.GONE : removals.remove()));
     }
 

@@ -8,6 +8,7 @@ import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
@@ -57,6 +58,17 @@ public class FieldFailuresTest {
         rig.submit(Samples.job("large", "mem=32GB"));
         rig.runFor(1);
         assertThat(rig.cloud.launchedFlavors).containsExactly("small", "small", "huge");
+    }
+
+    @Test
+    public void whatAHugeMachineLostDoesNotRuleOutASmallOne() {
+        Rig rig = new Rig(Samples.SMALL, Samples.HUGE);
+        rig.cloud.reports.put("huge", new Measurement(Size.gib(56), null));
+        rig.submit(Samples.job("a", "cores=16"));
+        rig.runToTheEnd();
+        rig.submit(Samples.job("b", "mem=2GB"));
+        rig.runToTheEnd();
+        assertThat(rig.flavorOf("b")).isEqualTo("small");
     }
 
     @Test

@@ -32,6 +32,9 @@ final class FaultyCloud implements CloudPort {
     private final boolean showsQuota;
     private int othersCores;
 
+    /** Whether the present controller has been given a listing. */
+    boolean listed;
+
     FaultyCloud(Simulation simulation, Dice dice) {
         this.simulation = simulation;
         this.dice = dice;
@@ -109,7 +112,7 @@ final class FaultyCloud implements CloudPort {
         int cores = added.cores();
         double spend = added.priceOrZero();
         for (Server server : servers.values()) {
-            if (!server.forgotten || server.relisted) {
+            if (!server.forgotten || server.relisted || !listed) {
                 machines++;
                 cores += server.flavor.cores();
                 spend += server.forgotten ? priceWithLeastVolume(server.flavor) : server.flavor.priceOrZero();
@@ -170,6 +173,7 @@ final class FaultyCloud implements CloudPort {
             List<Instance> instances =
                     shown.stream().map(server -> server.instance(dice.now())).toList();
             return () -> {
+                listed = true;
                 shown.forEach(server -> server.relisted = true);
                 reply.done(instances);
             };

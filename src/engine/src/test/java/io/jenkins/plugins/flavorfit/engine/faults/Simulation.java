@@ -127,6 +127,7 @@ final class Simulation {
             server.relisted = false;
             server.jobsPlaced = 0;
         }
+        cloud.listed = false;
         host.assigned.clear();
         start();
     }
