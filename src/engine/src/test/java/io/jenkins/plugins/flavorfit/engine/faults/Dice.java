@@ -66,7 +66,7 @@ final class Dice {
     }
 
     long seconds(int most) {
-        return 1 + random.nextInt(most * 1000);
+        return 1L + random.nextInt(most * 1000);
     }
 
     long now() {
