@@ -64,7 +64,7 @@ final class FaultyCloud implements CloudPort {
             simulation.reply(dice.seconds(1), failing(reply, Failure.Kind.THROTTLED));
         } else if (dice.strikes(Dice.Fault.TIMEOUT)) {
             if (dice.random.nextInt(4) > 0) {
-                act.get();
+                Runnable unusedAnswer = act.get();
             }
             simulation.reply(dice.seconds(40), failing(reply, Failure.Kind.UNAVAILABLE));
         } else {
