@@ -18,11 +18,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A cloud that fails in every way that its contract allows, and checks each launch and deletion. */
 final class FaultyCloud implements CloudPort {
+    /** Does what a call asks, and returns the delivery of its answer. */
+    private interface Act {
+        Runnable perform();
+    }
+
     final Map<String, Server> servers = new LinkedHashMap<>();
     final List<Flavor> flavors;
     private final Simulation simulation;
@@ -58,17 +62,17 @@ final class FaultyCloud implements CloudPort {
     }
 
     /** Acts at once and answers later, unless the call is throttled, or it or its answer is lost. */
-    private <T> void call(Reply<T> reply, Supplier<Runnable> act) {
+    private <T> void call(Reply<T> reply, Act act) {
         simulation.mayCrash();
         if (dice.strikes(Dice.Fault.THROTTLING)) {
             simulation.reply(dice.seconds(1), failing(reply, Failure.Kind.THROTTLED));
         } else if (dice.strikes(Dice.Fault.TIMEOUT)) {
             if (dice.random.nextInt(4) > 0) {
-                Runnable unusedAnswer = act.get();
+                act.perform();
             }
             simulation.reply(dice.seconds(40), failing(reply, Failure.Kind.UNAVAILABLE));
         } else {
-            simulation.reply(dice.seconds(dice.strikes(Dice.Fault.LATE_LISTING) ? 40 : 2), act.get());
+            simulation.reply(dice.seconds(dice.strikes(Dice.Fault.LATE_LISTING) ? 40 : 2), act.perform());
         }
         simulation.mayCrash();
     }
