@@ -35,9 +35,9 @@ public class ConfigurationTest {
                     memoryOverhead: 1GiB
                     diskOverhead: 6GiB
                     maxIdle: 5m
-                    waitCost: 2.5
+                    waitCost: "2.5"
                     maxCores: 64
-                    maxHourlySpend: 3.5
+                    maxHourlySpend: "3.5"
                     priceFile: prices.csv
                     launchAhead: false
                     minimumBilled: 10m
@@ -94,7 +94,7 @@ public class ConfigurationTest {
         ByteArrayOutputStream exported = new ByteArrayOutputStream();
         ConfigurationAsCode.get().export(exported);
         String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        EVERY_KEY.lines().map(line -> line.replaceFirst("^[ -]+", "")).forEach(line -> assertThat(text)
+        EVERY_KEY.lines().map(line -> line.replaceFirst("^[ -]+", "").replace("\"", "")).forEach(line -> assertThat(text)
                 .contains(line));
     }
 

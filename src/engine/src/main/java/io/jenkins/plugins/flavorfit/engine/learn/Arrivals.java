@@ -79,6 +79,9 @@ public final class Arrivals {
         openWave = null;
     }
 
+    /** Whether there is enough history to spend money on. */
+    public boolean isEstablished() { return waves.size() >= FEW_WAVES / 2; }
+
     /** For how long nothing has arrived. */
     public long quietMillis(long now) {
         return latest == Durations.NEVER ? 0 : Math.max(0, now - latest);

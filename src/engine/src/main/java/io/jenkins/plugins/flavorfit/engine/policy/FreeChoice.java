@@ -61,7 +61,8 @@ final class FreeChoice {
             Load load = Load.of(outlook, first);
             if (outlook.isReady() && outlook.hasRoomFor(first.job())) {
                 roomy = outlook;
-                if (load.ratio() < BARGAIN && !others.isEmpty()) {
+                // A guess at its length is no reason to buy a machine while one has room.
+                if ((load.ratio() < BARGAIN && !others.isEmpty()) || round.snapshot.experience().runtimes().isGuess(first.job())) {
                     return book(load);
                 }
             }

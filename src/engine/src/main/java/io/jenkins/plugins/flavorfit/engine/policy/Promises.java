@@ -58,8 +58,10 @@ final class Promises {
             return false;
         }
         double start = promised.startOf(wish.job());
-        Outlook sooner =
-                promised.isReady() || wish.runtime().mean() < SHORT_IN_BOOTS * round.costs.boot(promised.offer())
+        double boot = round.costs.boot(promised.offer());
+        double overdueIn = (double) (promised.machine().requestedAt() - round.costs.now()) + 2 * boot;
+        if (!promised.isReady() && !roomy.isEmpty()) { round.reviewAfter(overdueIn > 0 ? overdueIn : boot); }
+        Outlook sooner = promised.isReady() || overdueIn <= 0 || wish.runtime().mean() < SHORT_IN_BOOTS * boot
                         ? cheaperNow(wish, round.costs.ofWaiting(start) + wish.costOfRunning(), roomy)
                         : null;
         if (sooner != null) {

@@ -5,6 +5,7 @@ import static io.jenkins.plugins.flavorfit.engine.quantity.Durations.MINUTE;
 import static io.jenkins.plugins.flavorfit.engine.quantity.Durations.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.flavorfit.engine.Samples;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
@@ -65,6 +66,13 @@ public class BuyingTest {
         scene.arrivals(job, 20 * SECOND, 0);
 
         assertThat(scene.outcomeOf(job)).isEqualTo("Place m1");
+    }
+
+    @Test
+    public void withNothingLearnedRoomThatIsUpIsUsed() {
+        scene.machine(16, Samples.job("a", "cores=1"));
+
+        assertThat(scene.outcomeOf(scene.queue(Samples.job("b", "cores=1").at(Scene.NOW)))).isEqualTo("Place m1");
     }
 
     @Test

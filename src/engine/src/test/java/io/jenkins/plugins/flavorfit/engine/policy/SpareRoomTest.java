@@ -72,6 +72,13 @@ public class SpareRoomTest {
         assertThat(launchesAhead(new Preferences(5, HOUR, true))).isEmpty();
     }
 
+    @Test
+    public void aFirstArrivalIsNoReasonToLaunchAhead() {
+        scene.experience.arrived(scene.queue(4, HOUR), Scene.NOW);
+
+        assertThat(launchesAhead(new Preferences(100, HOUR, true))).isEmpty();
+    }
+
     private List<Decision.Launch> launchesAhead(Preferences preferences) {
         scene.preferences = preferences;
         return scene.all(Decision.Launch.class).stream()
