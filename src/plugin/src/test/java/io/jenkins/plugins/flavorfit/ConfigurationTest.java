@@ -94,8 +94,10 @@ public class ConfigurationTest {
         ByteArrayOutputStream exported = new ByteArrayOutputStream();
         ConfigurationAsCode.get().export(exported);
         String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        EVERY_KEY.lines().map(line -> line.replaceFirst("^[ -]+", "").replace("\"", "")).forEach(line -> assertThat(text)
-                .contains(line));
+        EVERY_KEY
+                .lines()
+                .map(line -> line.replaceFirst("^[ -]+", "").replace("\"", ""))
+                .forEach(line -> assertThat(text).contains(line));
     }
 
     @Test

@@ -183,7 +183,13 @@ public final class Controller {
 
     /** The connection to a machine's agent has broken. Its tenants keep their room while it is made again. */
     public void agentLost(String machineId) {
-        ifKnown(machineId, lifecycle::agentLost);
+        ifKnown(machineId, machine -> {
+            // The cloud may know why.
+            if (machine.phase() == Machine.Phase.READY) {
+                reconciler.hurry();
+            }
+            lifecycle.agentLost(machine);
+        });
     }
 
     /** The machine takes no more jobs, and is released once it is empty. */
@@ -259,7 +265,7 @@ public final class Controller {
 
     /** What would be decided if these jobs joined the queue now. Nothing changes. */
     public Plan dryRun(List<Job> jobs) {
-        return planner.plan(snapshot(ports.now()).plus(jobs));
+        return planner.planWhole(snapshot(ports.now()).plus(jobs));
     }
 
     /** Plans and acts. Returns when to call again if nothing happens before, or {@link Durations#NEVER}. */

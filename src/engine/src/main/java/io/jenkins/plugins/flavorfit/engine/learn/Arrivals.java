@@ -80,7 +80,9 @@ public final class Arrivals {
     }
 
     /** Whether there is enough history to spend money on. */
-    public boolean isEstablished() { return waves.size() >= FEW_WAVES / 2; }
+    public boolean isEstablished() {
+        return waves.size() >= FEW_WAVES / 2;
+    }
 
     /** For how long nothing has arrived. */
     public long quietMillis(long now) {

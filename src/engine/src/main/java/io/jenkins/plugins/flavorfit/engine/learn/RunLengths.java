@@ -86,7 +86,9 @@ public final class RunLengths {
 
     /** Whether there is next to nothing to go by: no run of it, no walltime, and few runs of other jobs. */
     public boolean isGuess(Job job) {
-        return job.walltimeMillis() == 0 && withoutWalltime.runs.size() < RUNS_OF_A_NAME / 2 && !byName.containsKey(job.name());
+        return job.walltimeMillis() == 0
+                && withoutWalltime.runs.size() < RUNS_OF_A_NAME / 2
+                && !byName.containsKey(job.name());
     }
 
     public Spread of(Job job) {

@@ -23,21 +23,28 @@ final class FreeChoice {
     /** In a crowd, the ratio of the new machine that was last priced for a job of each order of length. */
     private final Map<Integer, Double> goingRatios = new HashMap<>();
 
+    private int gathered;
+
     private FreeChoice(Round round) {
         this.round = round;
         shortlist = new Shortlist(round);
     }
 
     /** Returns false, with the round spoiled, if a limit forbids a launch. */
-    static boolean serve(Round round) {
+    static boolean serve(Round round, int mostLoads) {
         List<Wish> unplanned = Promises.keep(round);
-        return unplanned.isEmpty() || new FreeChoice(round).serve(unplanned.iterator());
+        return unplanned.isEmpty() || new FreeChoice(round).serve(unplanned.iterator(), mostLoads);
     }
 
-    private boolean serve(Iterator<Wish> left) {
+    private boolean serve(Iterator<Wish> left, int mostLoads) {
         boolean[] served = new boolean[round.wishes.size()];
         List<Wish> others = new ArrayList<>();
-        while (left.hasNext() || !others.isEmpty()) {
+        for (int loads = 0; left.hasNext() || !others.isEmpty(); loads++) {
+            // What is held back comes up again in the next round, so it is no progress.
+            if (loads - gathered == mostLoads) {
+                round.leaveUnfinished();
+                return true;
+            }
             while (others.size() <= COMPANIONS && left.hasNext()) {
                 others.add(left.next());
             }
@@ -62,7 +69,8 @@ final class FreeChoice {
             if (outlook.isReady() && outlook.hasRoomFor(first.job())) {
                 roomy = outlook;
                 // A guess at its length is no reason to buy a machine while one has room.
-                if ((load.ratio() < BARGAIN && !others.isEmpty()) || round.snapshot.experience().runtimes().isGuess(first.job())) {
+                if ((load.ratio() < BARGAIN && !others.isEmpty())
+                        || round.snapshot.experience().runtimes().isGuess(first.job())) {
                     return book(load);
                 }
             }
@@ -84,7 +92,9 @@ final class FreeChoice {
         if (!round.budget.admits(bought.outlook().offer())) {
             return null;
         }
-        if (!Gathering.holdsBack(round, bought)) {
+        if (Gathering.holdsBack(round, bought)) {
+            gathered++;
+        } else {
             round.buy(bought, roomy);
             shortlist.add(bought.outlook());
         }

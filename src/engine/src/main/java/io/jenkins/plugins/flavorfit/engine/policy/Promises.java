@@ -60,10 +60,12 @@ final class Promises {
         double start = promised.startOf(wish.job());
         double boot = round.costs.boot(promised.offer());
         double overdueIn = (double) (promised.machine().requestedAt() - round.costs.now()) + 2 * boot;
-        if (!promised.isReady() && !roomy.isEmpty()) { round.reviewAfter(overdueIn > 0 ? overdueIn : boot); }
+        if (!promised.isReady() && !roomy.isEmpty()) {
+            round.reviewAfter(overdueIn > 0 ? overdueIn : boot);
+        }
         Outlook sooner = promised.isReady() || overdueIn <= 0 || wish.runtime().mean() < SHORT_IN_BOOTS * boot
-                        ? cheaperNow(wish, round.costs.ofWaiting(start) + wish.costOfRunning(), roomy)
-                        : null;
+                ? cheaperNow(wish, round.costs.ofWaiting(start) + wish.costOfRunning(), roomy)
+                : null;
         if (sooner != null) {
             round.book(sooner, wish, 0);
             return true;

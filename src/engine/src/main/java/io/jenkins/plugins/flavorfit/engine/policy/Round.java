@@ -38,6 +38,7 @@ final class Round {
     private @Nullable Map<String, Outlook> byId;
     private long reviewAt = Durations.NEVER;
     private boolean holdingUp;
+    private boolean unfinished;
 
     Round(Snapshot snapshot) {
         this.snapshot = snapshot;
@@ -161,6 +162,16 @@ final class Round {
     void release(Outlook outlook, Reason reason) {
         outlooks.remove(outlook);
         decisions.add(new Decision.Release(outlook.machine(), reason));
+    }
+
+    /** Jobs are left for another round, which follows at once. */
+    void leaveUnfinished() {
+        unfinished = true;
+        reviewAfter(1);
+    }
+
+    boolean isUnfinished() {
+        return unfinished;
     }
 
     void reviewAfter(double millis) {

@@ -56,7 +56,9 @@ final class SpareRoom {
         }
         warm.fill();
         if (!round.isHoldingUp()
-                && preferences.launchAhead() && arrivals.isEstablished() && preferences.maxIdleMillis() > 0
+                && preferences.launchAhead()
+                && arrivals.isEstablished()
+                && preferences.maxIdleMillis() > 0
                 && round.budget.hasMachineLeft()) {
             // Only an arrival is news that more may come. Otherwise a machine just released could be launched again.
             round.wishes.stream()

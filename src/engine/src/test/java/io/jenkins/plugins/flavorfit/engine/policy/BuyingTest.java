@@ -72,7 +72,8 @@ public class BuyingTest {
     public void withNothingLearnedRoomThatIsUpIsUsed() {
         scene.machine(16, Samples.job("a", "cores=1"));
 
-        assertThat(scene.outcomeOf(scene.queue(Samples.job("b", "cores=1").at(Scene.NOW)))).isEqualTo("Place m1");
+        assertThat(scene.outcomeOf(scene.queue(Samples.job("b", "cores=1").at(Scene.NOW))))
+                .isEqualTo("Place m1");
     }
 
     @Test
