@@ -4,7 +4,6 @@ import hudson.ProxyConfiguration;
 import hudson.Util;
 import hudson.model.Failure;
 import hudson.model.Queue;
-import hudson.slaves.Cloud;
 import hudson.slaves.NodeProvisioner;
 import hudson.util.Secret;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
@@ -16,20 +15,15 @@ import io.jenkins.plugins.flavorfit.engine.fit.NameFilter;
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
-import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
-import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
 import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
 import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
-import io.jenkins.plugins.flavorfit.replay.input.Prices;
-import io.jenkins.plugins.flavorfit.replay.input.Source;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import javax.annotation.PostConstruct;
 import jenkins.model.Jenkins;
@@ -39,11 +33,9 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The settings that all flavorfit clouds share. What is live is in a {@link CloudRuntime}, which outlasts edits. */
-public abstract class FlavorfitCloud extends Cloud {
+public abstract class FlavorfitCloud extends BudgetedCloud {
     public static final String DEFAULT_DEMAND = "cores=1 mem=2GiB";
-    public static final int DEFAULT_MAX_MACHINES = 10;
 
-    private int maxMachines = DEFAULT_MAX_MACHINES;
     private String defaultDemand = DEFAULT_DEMAND;
     private boolean takeUnlabelled;
     private Sharing sharing = Sharing.FOLDER;
@@ -51,15 +43,7 @@ public abstract class FlavorfitCloud extends Cloud {
     private @Nullable String memoryOverhead;
     private @Nullable String diskOverhead;
 
-    private boolean launchAhead = true;
-    private @Nullable String priceFile;
-    private @Nullable String minimumBilled;
-    private @Nullable String billingStep;
-    private @Nullable String maxIdle;
     private @Nullable String startTimeout;
-    private @Nullable String waitCost;
-    private int maxCores;
-    private @Nullable String maxHourlySpend;
 
     protected FlavorfitCloud(String name) {
         super(name);
@@ -107,38 +91,22 @@ public abstract class FlavorfitCloud extends Cloud {
         if (templates.stream().map(Template::name).distinct().count() < templates.size()) {
             throw new BadInputException("two templates have the same name; rename one");
         }
+        Limits limits = limits();
         if (templates.stream()
                         .mapToLong(template -> template.upkeep().minMachines())
                         .sum()
-                > maxMachines) {
+                > limits.maxMachines()) {
             throw new BadInputException("the templates' minMachines add up to more than maxMachines");
         }
-        if (maxMachines < 1) {
-            throw new BadInputException("maxMachines must be at least 1");
-        }
-        if (maxCores < 0) {
-            throw new BadInputException("maxCores must be at least 1, or 0 for no cap");
-        }
+
         return new Settings(
                 templates,
                 new Overheads(
                         Fields.read("memoryOverhead", memoryOverhead, Overhead::parse, Overhead.DEFAULT_MEMORY),
                         Fields.read("diskOverhead", diskOverhead, Overhead::parse, Overhead.DEFAULT_DISK)),
-                new Limits(
-                        maxMachines,
-                        maxCores == 0 ? Integer.MAX_VALUE : maxCores,
-                        Fields.read("maxHourlySpend", maxHourlySpend, Fields::price, Double.POSITIVE_INFINITY)),
-                new Billing(
-                        Fields.read(
-                                "minimumBilled",
-                                minimumBilled,
-                                Durations::parseMillis,
-                                Billing.DEFAULT.minimumMillis()),
-                        Math.max(1, Fields.read("billingStep", billingStep, Durations::parseMillis, 1L))),
-                new Preferences(
-                        Fields.read("waitCost", waitCost, Fields::price, Preferences.DEFAULT.waitCost()),
-                        Fields.read("maxIdle", maxIdle, Durations::parseMillis, Preferences.DEFAULT.maxIdleMillis()),
-                        launchAhead),
+                limits,
+                billing(),
+                preferences(),
                 Timing.LIVE.withStartTimeout(Fields.read(
                         "startTimeout", startTimeout, Durations::parseMillis, Timing.LIVE.startTimeoutMillis())));
     }
@@ -180,15 +148,6 @@ public abstract class FlavorfitCloud extends Cloud {
     @Override
     public Collection<NodeProvisioner.PlannedNode> provision(CloudState state, int excessWorkload) {
         return List.of();
-    }
-
-    public int getMaxMachines() {
-        return maxMachines;
-    }
-
-    @DataBoundSetter
-    public void setMaxMachines(int maxMachines) {
-        this.maxMachines = maxMachines;
     }
 
     public String getDefaultDemand() {
@@ -245,25 +204,6 @@ public abstract class FlavorfitCloud extends Cloud {
         this.diskOverhead = Util.fixEmptyAndTrim(diskOverhead);
     }
 
-    public boolean isLaunchAhead() {
-        return launchAhead;
-    }
-
-    @DataBoundSetter
-    public void setLaunchAhead(boolean launchAhead) {
-        this.launchAhead = launchAhead;
-    }
-
-    /** By flavor name, as the file is now. */
-    @Restricted(NoExternalUse.class)
-    protected Map<String, Double> prices() {
-        return priceFile == null ? Map.of() : pricesIn(priceFile);
-    }
-
-    static Map<String, Double> pricesIn(String file) {
-        return Prices.read(Source.of(Jenkins.get().getRootDir().toPath().resolve(file.strip())));
-    }
-
     /** Jenkins' own HTTP proxy, as it is now. */
     @Restricted(NoExternalUse.class)
     protected static @Nullable HttpProxy proxy() {
@@ -278,42 +218,6 @@ public abstract class FlavorfitCloud extends Cloud {
                         NameFilter.parse(Util.fixNull(proxy.getNoProxyHost()).replace('|', ','), null));
     }
 
-    public @Nullable String getPriceFile() {
-        return priceFile;
-    }
-
-    @DataBoundSetter
-    public void setPriceFile(@Nullable String priceFile) {
-        this.priceFile = Util.fixEmptyAndTrim(priceFile);
-    }
-
-    public @Nullable String getMinimumBilled() {
-        return minimumBilled;
-    }
-
-    @DataBoundSetter
-    public void setMinimumBilled(@Nullable String minimumBilled) {
-        this.minimumBilled = Util.fixEmptyAndTrim(minimumBilled);
-    }
-
-    public @Nullable String getBillingStep() {
-        return billingStep;
-    }
-
-    @DataBoundSetter
-    public void setBillingStep(@Nullable String billingStep) {
-        this.billingStep = Util.fixEmptyAndTrim(billingStep);
-    }
-
-    public @Nullable String getMaxIdle() {
-        return maxIdle;
-    }
-
-    @DataBoundSetter
-    public void setMaxIdle(@Nullable String maxIdle) {
-        this.maxIdle = Util.fixEmptyAndTrim(maxIdle);
-    }
-
     public @Nullable String getStartTimeout() {
         return startTimeout;
     }
@@ -321,32 +225,5 @@ public abstract class FlavorfitCloud extends Cloud {
     @DataBoundSetter
     public void setStartTimeout(@Nullable String startTimeout) {
         this.startTimeout = Util.fixEmptyAndTrim(startTimeout);
-    }
-
-    public @Nullable String getWaitCost() {
-        return waitCost;
-    }
-
-    @DataBoundSetter
-    public void setWaitCost(@Nullable String waitCost) {
-        this.waitCost = Util.fixEmptyAndTrim(waitCost);
-    }
-
-    public int getMaxCores() {
-        return maxCores;
-    }
-
-    @DataBoundSetter
-    public void setMaxCores(int maxCores) {
-        this.maxCores = maxCores;
-    }
-
-    public @Nullable String getMaxHourlySpend() {
-        return maxHourlySpend;
-    }
-
-    @DataBoundSetter
-    public void setMaxHourlySpend(@Nullable String maxHourlySpend) {
-        this.maxHourlySpend = Util.fixEmptyAndTrim(maxHourlySpend);
     }
 }
