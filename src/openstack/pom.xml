@@ -38,6 +38,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.wiremock</groupId>
       <artifactId>wiremock-standalone</artifactId>
       <scope>test</scope>
@@ -80,12 +86,17 @@
                   <pattern>org.aopalliance</pattern>
                   <shadedPattern>${shaded.package}.org.aopalliance</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.yaml</pattern>
+                  <shadedPattern>${shaded.package}.org.yaml</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/versions/*/org/yaml/**</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>

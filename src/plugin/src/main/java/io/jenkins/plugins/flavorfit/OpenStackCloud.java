@@ -5,12 +5,17 @@ import hudson.Extension;
 import hudson.Util;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.openstack.CloudsYaml;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackLogin;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
+import io.jenkins.plugins.flavorfit.openstack.PrivateCa;
 import io.jenkins.plugins.flavorfit.openstack.ServerTemplate;
 import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jenkinsci.Symbol;
+import org.jenkinsci.plugins.plaincredentials.FileCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -37,10 +43,12 @@ public final class OpenStackCloud extends FlavorfitCloud {
     private @Nullable String region;
     private @Nullable String userDomain;
     private @Nullable String projectDomain;
+    private @Nullable String cloudsYamlEntry;
+    private @Nullable String caCertificates;
     private List<OpenStackTemplate> templates = new ArrayList<>();
 
     @DataBoundConstructor
-    public OpenStackCloud(String name, String endpoint, String credentialsId) {
+    public OpenStackCloud(String name, @Nullable String endpoint, String credentialsId) {
         super(name);
         this.endpoint = Fields.trimmed(endpoint);
         this.credentialsId = Fields.trimmed(credentialsId);
@@ -49,7 +57,9 @@ public final class OpenStackCloud extends FlavorfitCloud {
     @Restricted(NoExternalUse.class)
     @Override
     public String account() {
-        return String.join("\n", "openstack", endpoint, Fields.trimmed(region), Fields.trimmed(project));
+        // With no endpoint, the credentials are a clouds.yaml, which says where the cloud is.
+        String place = endpoint.isEmpty() ? credentialsId + "\n" + Fields.trimmed(cloudsYamlEntry) : endpoint;
+        return String.join("\n", "openstack", place, Fields.trimmed(region), Fields.trimmed(project));
     }
 
     @Restricted(NoExternalUse.class)
@@ -57,7 +67,27 @@ public final class OpenStackCloud extends FlavorfitCloud {
     public ProviderRecipe recipe(String owner, Path folder) {
         Map<String, ServerTemplate> servers = new HashMap<>();
         templates.forEach(template -> servers.put(template.getName(), template.forProvider()));
-        return new Recipe(new OpenStackSettings(endpoint, region, login(), owner, servers));
+        OpenStackSettings settings = endpoint.isEmpty()
+                ? OpenStackSettings.fromVariables(cloudsYaml(), owner, servers)
+                : new OpenStackSettings(endpoint, region, login(), owner, servers);
+        return new Recipe(settings.withPrices(prices())
+                .withTransport(caCertificates == null ? settings.caCertificates() : caCertificates, proxy()));
+    }
+
+    private Map<String, String> cloudsYaml() {
+        FileCredentials stored = StoredCredentials.find(FileCredentials.class, credentialsId, "secret file");
+        try (InputStream content = stored.getContent()) {
+            Map<String, String> variables = new HashMap<>(CloudsYaml.variables(content, cloudsYamlEntry));
+            if (region != null) {
+                variables.put("OS_REGION_NAME", region);
+            }
+            if (caCertificates != null) {
+                variables.remove("OS_CACERT");
+            }
+            return variables;
+        } catch (IOException e) {
+            throw new BadInputException("the secret file '" + credentialsId + "' cannot be read", e);
+        }
     }
 
     private OpenStackLogin login() {
@@ -126,6 +156,24 @@ public final class OpenStackCloud extends FlavorfitCloud {
         this.projectDomain = Util.fixEmptyAndTrim(projectDomain);
     }
 
+    public @Nullable String getCloudsYamlEntry() {
+        return cloudsYamlEntry;
+    }
+
+    @DataBoundSetter
+    public void setCloudsYamlEntry(@Nullable String cloudsYamlEntry) {
+        this.cloudsYamlEntry = Util.fixEmptyAndTrim(cloudsYamlEntry);
+    }
+
+    public @Nullable String getCaCertificates() {
+        return caCertificates;
+    }
+
+    @DataBoundSetter
+    public void setCaCertificates(@Nullable String caCertificates) {
+        this.caCertificates = Util.fixEmptyAndTrim(caCertificates);
+    }
+
     @Override
     public List<OpenStackTemplate> getTemplates() {
         return Collections.unmodifiableList(templates);
@@ -146,13 +194,18 @@ public final class OpenStackCloud extends FlavorfitCloud {
         }
 
         @POST
-        public FormValidation doCheckEndpoint(@QueryParameter String value) {
-            return Fields.required(value);
+        public FormValidation doCheckCaCertificates(@QueryParameter String value) {
+            return Fields.check(value, PrivateCa::check);
         }
 
         @POST
-        public ListBoxModel doFillCredentialsIdItems(@QueryParameter String credentialsId) {
-            return StoredCredentials.choices(StandardUsernamePasswordCredentials.class, credentialsId);
+        public ListBoxModel doFillCredentialsIdItems(
+                @QueryParameter String endpoint, @QueryParameter String credentialsId) {
+            return StoredCredentials.choices(
+                    Fields.trimmed(endpoint).isEmpty()
+                            ? FileCredentials.class
+                            : StandardUsernamePasswordCredentials.class,
+                    credentialsId);
         }
     }
 }

@@ -3,8 +3,11 @@ package io.jenkins.plugins.flavorfit;
 import hudson.Extension;
 import hudson.Util;
 import hudson.util.FormValidation;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.UserData;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.openstack.RootVolume;
 import io.jenkins.plugins.flavorfit.openstack.ServerTemplate;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -20,6 +23,15 @@ public final class OpenStackTemplate extends RemoteTemplate {
     private final String network;
     private @Nullable String keyPair;
     private @Nullable String securityGroups;
+    private @Nullable String zones;
+    private @Nullable String floatingNetwork;
+    private @Nullable String volumeSize;
+    private @Nullable String maxVolumeSize;
+    private @Nullable String volumeType;
+    private @Nullable String volumePrice;
+    private boolean bootFromVolume;
+    private boolean ephemeralDisk;
+    private boolean configDrive;
 
     @DataBoundConstructor
     public OpenStackTemplate(String name, String image, String network) {
@@ -29,17 +41,43 @@ public final class OpenStackTemplate extends RemoteTemplate {
     }
 
     ServerTemplate forProvider() {
-        List<String> groups = Arrays.stream(Fields.trimmed(securityGroups).split(","))
-                .map(String::strip)
-                .filter(group -> !group.isEmpty())
-                .toList();
-        return new ServerTemplate(image, network, keyPair, groups);
+        return withUserData(userDataOfMachines());
+    }
+
+    private ServerTemplate withUserData(UserData userData) {
+        if (ephemeralDisk && Fields.trimmed(getWorkDirectory()).isEmpty()) {
+            throw new BadInputException(
+                    "ephemeralDisk: set workDirectory to a folder on that disk, such as /mnt/jenkins");
+        }
+        return new ServerTemplate(
+                image,
+                split(network),
+                keyPair,
+                split(securityGroups),
+                split(zones),
+                floatingNetwork,
+                bootFromVolume ? volume() : null,
+                ephemeralDisk,
+                configDrive,
+                userData);
+    }
+
+    private RootVolume volume() {
+        return new RootVolume(
+                Fields.read("volumeSize", volumeSize, Size::parse, RootVolume.DEFAULT.least()),
+                Fields.read("maxVolumeSize", maxVolumeSize, Size::parse, RootVolume.DEFAULT.most()),
+                volumeType,
+                Fields.read("volumePrice", volumePrice, Fields::price, 0.0));
+    }
+
+    private static List<String> split(@Nullable String names) {
+        return List.of(Fields.trimmed(names).split(","));
     }
 
     @Restricted(NoExternalUse.class)
     @Override
     protected String imageName() {
-        return forProvider().image();
+        return withUserData(UserData.NONE).image();
     }
 
     public String getImage() {
@@ -68,12 +106,108 @@ public final class OpenStackTemplate extends RemoteTemplate {
         this.securityGroups = Util.fixEmptyAndTrim(securityGroups);
     }
 
+    public @Nullable String getZones() {
+        return zones;
+    }
+
+    @DataBoundSetter
+    public void setZones(@Nullable String zones) {
+        this.zones = Util.fixEmptyAndTrim(zones);
+    }
+
+    public @Nullable String getFloatingNetwork() {
+        return floatingNetwork;
+    }
+
+    @DataBoundSetter
+    public void setFloatingNetwork(@Nullable String floatingNetwork) {
+        this.floatingNetwork = Util.fixEmptyAndTrim(floatingNetwork);
+    }
+
+    public @Nullable String getVolumeSize() {
+        return volumeSize;
+    }
+
+    @DataBoundSetter
+    public void setVolumeSize(@Nullable String volumeSize) {
+        this.volumeSize = Util.fixEmptyAndTrim(volumeSize);
+    }
+
+    public @Nullable String getMaxVolumeSize() {
+        return maxVolumeSize;
+    }
+
+    @DataBoundSetter
+    public void setMaxVolumeSize(@Nullable String maxVolumeSize) {
+        this.maxVolumeSize = Util.fixEmptyAndTrim(maxVolumeSize);
+    }
+
+    public @Nullable String getVolumeType() {
+        return volumeType;
+    }
+
+    @DataBoundSetter
+    public void setVolumeType(@Nullable String volumeType) {
+        this.volumeType = Util.fixEmptyAndTrim(volumeType);
+    }
+
+    public @Nullable String getVolumePrice() {
+        return volumePrice;
+    }
+
+    @DataBoundSetter
+    public void setVolumePrice(@Nullable String volumePrice) {
+        this.volumePrice = Util.fixEmptyAndTrim(volumePrice);
+    }
+
+    public boolean isBootFromVolume() {
+        return bootFromVolume;
+    }
+
+    @DataBoundSetter
+    public void setBootFromVolume(boolean bootFromVolume) {
+        this.bootFromVolume = bootFromVolume;
+    }
+
+    public boolean isEphemeralDisk() {
+        return ephemeralDisk;
+    }
+
+    @DataBoundSetter
+    public void setEphemeralDisk(boolean ephemeralDisk) {
+        this.ephemeralDisk = ephemeralDisk;
+    }
+
+    public boolean isConfigDrive() {
+        return configDrive;
+    }
+
+    @DataBoundSetter
+    public void setConfigDrive(boolean configDrive) {
+        this.configDrive = configDrive;
+    }
+
     @Extension
     @Restricted(NoExternalUse.class)
     public static final class DescriptorImpl extends RemoteDescriptor {
         @POST
         public FormValidation doCheckImage(@QueryParameter String value) {
             return Fields.required(value);
+        }
+
+        @POST
+        public FormValidation doCheckVolumeSize(@QueryParameter String value) {
+            return Fields.check(value, Size::parse);
+        }
+
+        @POST
+        public FormValidation doCheckMaxVolumeSize(@QueryParameter String value) {
+            return Fields.check(value, Size::parse);
+        }
+
+        @POST
+        public FormValidation doCheckVolumePrice(@QueryParameter String value) {
+            return Fields.check(value, Fields::price);
         }
 
         @POST

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which cloud {@code run} uses, and how to get onto its machines. */
@@ -69,12 +70,16 @@ final class CloudOptions {
             description = "Must list every machine's host key. Default: each key is pinned on first use.")
     private @Nullable Path knownHosts;
 
+    @Mixin
+    private OpenStackOptions openStackOptions = new OpenStackOptions();
+
     String name() {
         return cloud.toLowerCase(Locale.ROOT);
     }
 
     /** @param catalog null for all of the cloud's flavors */
     Site open(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
+        openStackOptions.requireCloud(name());
         return switch (name()) {
             case "local" -> local(catalog);
             case "openstack" -> openStack(environment, owner, catalog);
@@ -91,8 +96,8 @@ final class CloudOptions {
     }
 
     private Site openStack(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
-        ServerTemplate server =
-                new ServerTemplate(needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+        ServerTemplate server = openStackOptions.template(
+                needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
         SshSettings ssh = ssh();
         Provider provider = new OpenStackProvider(
                 OpenStackSettings.fromEnvironment(environment, owner, Map.of(Template.DEFAULT_NAME, server)));

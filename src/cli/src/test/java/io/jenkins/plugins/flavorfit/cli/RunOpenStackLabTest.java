@@ -9,6 +9,7 @@ import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,7 +85,46 @@ public class RunOpenStackLabTest {
         assertThat(image.err()).contains("no-such-image");
     }
 
+    @Test(timeout = 400_000)
+    public void ctrlCReleasesTheServerItsVolumeAndItsFloatingIp() throws Exception {
+        Path jobs = cli.file("j.csv", "cores,memory,command\n1,1GB,echo at $((6 * 7)); sleep 60\n");
+        // A process that was started in the background inherits a SIGINT that is ignored.
+        List<String> command = new ArrayList<>(List.of(
+                "env",
+                "--default-signal=INT",
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        arguments(
+                        "--jobs",
+                        jobs,
+                        "--boot-volume=5GiB",
+                        "--floating-network=" + LAB.get("OPENSTACK_LAB_FLOATING_NETWORK"))
+                .forEach(argument -> command.add(argument.toString()));
+        Path log = cli.path("log");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("OS_"));
+        builder.environment().put("OS_CLIENT_CONFIG_FILE", LAB.get("OS_CLIENT_CONFIG_FILE"));
+        builder.environment().put("OS_CLOUD", "lab-appcred");
+        Process run = builder.start();
+        while (run.isAlive() && !Files.readString(log).contains("at 42")) {
+            Thread.sleep(100);
+        }
+        assertThat(leftBy(Files.readString(log))).as(Files.readString(log)).hasSize(1);
+        new ProcessBuilder("sh", "-c", "kill -INT " + run.pid()).start().waitFor();
+
+        assertThat(run.waitFor()).isNotZero();
+        assertThat(cli.column("jobs.csv", "reason")).containsExactly("the run was interrupted");
+        assertThat(leftBy(Files.readString(log))).isEmpty();
+    }
+
     private Cli.Answer run(Map<String, String> environment, Object... more) {
+        return cli.callWith(environment, arguments(more).toArray());
+    }
+
+    private List<Object> arguments(Object... more) {
         List<Object> arguments = new ArrayList<>(List.of("run", "--cloud", "openstack", "--json", "--out", cli.out()));
         for (String option :
                 List.of("image", "network", "security-group", "ssh-user", "ssh-port", "ssh-key", "known-hosts")) {
@@ -93,11 +133,16 @@ public class RunOpenStackLabTest {
         }
         arguments.add("--key-pair=" + LAB.get("OPENSTACK_LAB_KEYPAIR"));
         arguments.addAll(List.of(more));
-        return cli.callWith(environment, arguments.toArray());
+        return arguments;
     }
 
     private static List<Instance> serversLeftBy(Cli.Answer answer) throws CloudException {
-        Matcher owner = Pattern.compile("tagged (\\S+)\\.").matcher(answer.err());
+        return leftBy(answer.err());
+    }
+
+    /** A new provider's first listing also shows volumes, ports and floating IPs that have no server. */
+    private static List<Instance> leftBy(String log) throws CloudException {
+        Matcher owner = Pattern.compile("tagged (\\S+)\\.").matcher(log);
         assertThat(owner.find()).isTrue();
         try (Provider cloud = new OpenStackProvider(OpenStackSettings.fromEnvironment(LAB, owner.group(1), Map.of()))) {
             return cloud.list();

@@ -42,7 +42,12 @@ final class Contexts {
                 // As a property, the secret would have its ${...} expanded and could appear in Guice's errors.
                 .credentialsSupplier(() -> credentials)
                 .overrides(properties)
-                .modules(List.of(new HttpRules(), guard, new NoLogging(), new ExecutorServiceModule(threads)))
+                .modules(List.of(
+                        new HttpRules(),
+                        new Transport(settings),
+                        guard,
+                        new NoLogging(),
+                        new ExecutorServiceModule(threads)))
                 .buildInjector();
     }
 
@@ -54,7 +59,6 @@ final class Contexts {
         properties.setProperty(Constants.PROPERTY_TIMEOUTS_PREFIX + "default", Long.toString(timeout.toMillis()));
         // Any other value is written to http.maxConnections, for the whole JVM.
         properties.setProperty(Constants.PROPERTY_MAX_CONNECTIONS_PER_CONTEXT, "0");
-        properties.setProperty(Constants.PROPERTY_USER_AGENT, "flavorfit");
         return properties;
     }
 

@@ -44,6 +44,11 @@ final class ErrorAnswer extends RuntimeException {
         return isNotFound() && body.contains("\"itemNotFound\"");
     }
 
+    /** Neutron answers 404 when a request's body names something that is missing, where Nova answers 400. */
+    boolean isNeutronNotFound() {
+        return isNotFound() && body.contains("\"NeutronError\"");
+    }
+
     /** The services wrap their message in an object whose name varies. Empty if there is none, as in a proxy's page. */
     String explanation() {
         try {

@@ -16,9 +16,10 @@ final class Failures {
     private static final int MAX_QUOTED_LENGTH = 400;
     private static final Pattern QUOTA = words("quota|maximum number of (ports|\\w+ \\w+) exceeded");
     private static final Pattern NO_CAPACITY =
-            words("no valid host|exhausted all hosts|insufficient compute resources|no (more|fixed) ip addresses");
-    private static final Pattern MISSING =
-            words("not (be )?found|(can ?not|unable to|could not) find|invalid key_name|is not active");
+            words("no valid host|exhausted all hosts|insufficient compute resources|no (more|fixed) ip addresses"
+                    + "|unable to find any ip address|availability zone is not available");
+    private static final Pattern MISSING = words(
+            "not (be )?found|(can ?not|unable to|could not) find|invalid key_name|invalid image identifier|is not active");
 
     private final String secret;
 
@@ -63,6 +64,9 @@ final class Failures {
         if (answer.rejectsLogin()) {
             return Kind.REFUSED;
         }
+        if (answer.isNeutronNotFound()) {
+            return Kind.NOT_FOUND;
+        }
         if (status >= 500 || status == 404 || status == 408) {
             // A 404 that gets here is about the service itself, not about something that we named.
             return Kind.UNAVAILABLE;
@@ -73,7 +77,9 @@ final class Failures {
         if (answer.toLogin()) {
             return Kind.REFUSED;
         }
-        if (status == 400 && MISSING.matcher(said).find()) {
+        if (status == 400
+                && MISSING.matcher(said).find()
+                && !NO_CAPACITY.matcher(said).find()) {
             return Kind.NOT_FOUND;
         }
         if (status != 400 && QUOTA.matcher(said).find()) {

@@ -28,6 +28,7 @@ final class HttpRules extends NovaHttpApiModule {
     protected void configure() {
         super.configure();
         BinderUtils.bindHttpApi(binder(), ListingApi.class);
+        BinderUtils.bindHttpApi(binder(), ChangeApi.class);
         bind(DelegatingRetryHandler.class).to(NeverRepeat.class);
         bind(IOExceptionRetryHandler.class).toInstance(IOExceptionRetryHandler.NEVER_RETRY);
     }

@@ -39,7 +39,7 @@ interface ListingApi {
     @Path("/v2/images")
     JsonObject images(
             @EndpointParam URI glance,
-            @QueryParam("name") String filter,
+            @Nullable @QueryParam("name") String filter,
             @Nullable @QueryParam("marker") String marker);
 
     @GET
@@ -49,9 +49,44 @@ interface ListingApi {
     @GET
     @Path("/v2.0/networks")
     JsonObject networks(
-            @EndpointParam URI neutron, @QueryParam("name") String name, @Nullable @QueryParam("marker") String marker);
+            @EndpointParam URI neutron,
+            @Nullable @QueryParam("name") String name,
+            @Nullable @QueryParam("marker") String marker);
 
     @GET
     @Path("/v2.0/networks/{id}")
     JsonObject network(@EndpointParam URI neutron, @PathParam("id") String id);
+
+    @GET
+    @Path("/v2.0/security-groups")
+    JsonObject securityGroups(@EndpointParam URI neutron, @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/v2.0/ports")
+    JsonObject ports(
+            @EndpointParam URI neutron,
+            @QueryParam("description") String description,
+            @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/v2.0/floatingips")
+    JsonObject floatingIps(@EndpointParam URI neutron, @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/volumes/detail")
+    JsonObject volumes(@EndpointParam URI cinder, @Nullable @QueryParam("marker") String marker);
+
+    @GET
+    @Path("/os-availability-zone")
+    JsonObject zones(@EndpointParam URI cinder);
+
+    @GET
+    @Path("/limits")
+    JsonObject limits(@EndpointParam URI novaOrCinder);
+
+    /** Microversion 2.35 adds the paging. */
+    @GET
+    @Path("/os-keypairs")
+    @Headers(keys = "X-OpenStack-Nova-API-Version", values = "2.35")
+    JsonObject keyPairs(@EndpointParam URI nova, @Nullable @QueryParam("marker") String marker);
 }

@@ -27,6 +27,11 @@ final class Lookups {
     private final Cache<String, GlanceImage> images;
     private final Cache<String, Network> networks;
 
+    private final Cache<String, String> groups;
+    private final Cache<String, List<String>> volumeZones;
+
+    private record Group(String id, @Nullable String name) {}
+
     private record Network(String id, @Nullable String name) {}
 
     Lookups(Session session, Ticker ticker) {
@@ -36,6 +41,8 @@ final class Lookups {
         flavors = caches.build();
         images = caches.build();
         networks = caches.build();
+        groups = caches.build();
+        volumeZones = caches.build();
     }
 
     List<NovaFlavor> flavors() throws CloudException {
@@ -52,15 +59,52 @@ final class Lookups {
     }
 
     String networkId(String nameOrId) throws CloudException {
-        String action = "look up the network '" + nameOrId + "'";
-        return cached(networks, nameOrId, action, cloud -> findNetwork(cloud, nameOrId))
-                .id();
+        return network(nameOrId).id();
     }
 
-    void forget() {
-        flavors.invalidateAll();
-        images.invalidateAll();
-        networks.invalidateAll();
+    String networkName(String nameOrId) throws CloudException {
+        return Objects.requireNonNullElse(network(nameOrId).name(), "");
+    }
+
+    private Network network(String nameOrId) throws CloudException {
+        String action = "look up the network '" + nameOrId + "'";
+        return cached(networks, nameOrId, action, cloud -> findNetwork(cloud, nameOrId));
+    }
+
+    String flavorId(String name) throws CloudException {
+        return flavors().stream()
+                .filter(flavor -> flavor.name().equals(name))
+                .map(NovaFlavor::id)
+                .findFirst()
+                .orElseThrow(() -> new CloudException(Kind.NOT_FOUND, "There is no flavor '" + name + "'"));
+    }
+
+    String securityGroupId(String nameOrId) throws CloudException {
+        return cached(groups, nameOrId, "look up the security group '" + nameOrId + "'", cloud -> {
+            List<Group> found = Answers.readAll("security_groups", Group.class, marker -> cloud.listings()
+                            .securityGroups(cloud.neutron(), marker))
+                    .stream()
+                    .filter(group -> group.id().equals(nameOrId) || nameOrId.equals(group.name()))
+                    .toList();
+            return theOnly("security group", nameOrId, found, Group::id).id();
+        });
+    }
+
+    List<String> volumeZones() throws CloudException {
+        return cached(
+                volumeZones, "", "list the zones of volumes", cloud -> Answers.readAll(
+                                "availabilityZoneInfo", JsonObject.class, marker -> cloud.listings()
+                                        .zones(cloud.cinder()))
+                        .stream()
+                        .map(zone -> zone.get("zoneName").getAsString())
+                        .toList());
+    }
+
+    /** What was not found may have been replaced by another of the same name. */
+    void forgetAfter(CloudException refusal) {
+        if (refusal.failure().kind() == Kind.NOT_FOUND) {
+            List.of(flavors, images, networks, groups, volumeZones).forEach(Cache::invalidateAll);
+        }
     }
 
     private static GlanceImage findImage(Services cloud, String wanted) throws CloudException {

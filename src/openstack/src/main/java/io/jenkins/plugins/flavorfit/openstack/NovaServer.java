@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server as Nova describes it. */
@@ -18,6 +17,15 @@ record NovaServer(
         @Nullable Map<String, String> metadata,
         @Nullable Map<String, List<Address>> addresses,
         @Nullable Fault fault) {
+    /** The floating IP, which Nova's own list of addresses can show late. */
+    static final String ADDRESS_KEY = "flavorfit-address";
+
+    /** The zone that was asked for. */
+    static final String ZONE_KEY = "flavorfit-zone";
+
+    /** The name of the network to reach it on, since Nova lists several in no fixed order. */
+    static final String NETWORK_KEY = "flavorfit-network";
+
     private static final String OWNER_KEY = "flavorfit-owner";
     private static final String MACHINE_KEY = "flavorfit-machine";
 
@@ -43,6 +51,11 @@ record NovaServer(
         return Objects.requireNonNull(Objects.requireNonNull(metadata).get(MACHINE_KEY));
     }
 
+    @Nullable
+    String note(String key) {
+        return metadata == null ? null : metadata.get(key);
+    }
+
     boolean isDeleted() {
         return "DELETED".equals(status) || "SOFT_DELETED".equals(status);
     }
@@ -52,7 +65,7 @@ record NovaServer(
     }
 
     Instance toInstance(Failures failures) {
-        String address = fixedAddress();
+        String address = note(ADDRESS_KEY) == null ? fixedAddress() : note(ADDRESS_KEY);
         return switch (String.valueOf(status)) {
             case "BUILD" -> Instance.booting(machineId(), id);
             case "ERROR" -> {
@@ -69,9 +82,9 @@ record NovaServer(
 
     /** IPv4 if there is a choice. */
     private @Nullable String fixedAddress() {
-        return Stream.ofNullable(addresses)
-                .flatMap(byNetwork -> byNetwork.values().stream())
-                .flatMap(List::stream)
+        Map<String, List<Address>> byNetwork = Objects.requireNonNullElse(addresses, Map.of());
+        List<Address> preferred = note(NETWORK_KEY) == null ? null : byNetwork.get(note(NETWORK_KEY));
+        return (preferred == null ? byNetwork.values().stream().flatMap(List::stream) : preferred.stream())
                 .filter(address -> !"floating".equals(address.type()))
                 .min(Comparator.comparingInt(Address::version))
                 .map(Address::addr)

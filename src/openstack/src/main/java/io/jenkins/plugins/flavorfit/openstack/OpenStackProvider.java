@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.openstack;
 import com.google.common.base.Ticker;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure.Kind;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -12,8 +13,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
-import org.jclouds.openstack.nova.v2_0.options.CreateServerOptions;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Servers on OpenStack Rocky or newer. The constructor is quick and contacts nothing; the first call logs in. */
@@ -25,6 +27,10 @@ public final class OpenStackProvider implements Provider {
     private final Session session;
     private final Lookups lookups;
     private final OwnedServers servers;
+    private final OwnedParts parts;
+    private final Zones zones;
+    private final Launches launches;
+    private final Map<String, Double> prices;
 
     public OpenStackProvider(OpenStackSettings settings) {
         this(settings, REQUEST_TIMEOUT, System::nanoTime);
@@ -42,6 +48,10 @@ public final class OpenStackProvider implements Provider {
         session = new Session(settings, failures, requestTimeout, ticker);
         lookups = new Lookups(session, ticker);
         servers = new OwnedServers(session, settings.owner());
+        parts = new OwnedParts(session, settings, ticker);
+        zones = new Zones(ticker);
+        launches = new Launches(lookups, servers, parts, zones);
+        prices = settings.prices();
     }
 
     @Override
@@ -49,7 +59,7 @@ public final class OpenStackProvider implements Provider {
         GlanceImage image = lookups.image(template(template).image());
         List<Flavor> usable = new ArrayList<>();
         for (NovaFlavor flavor : lookups.flavors()) {
-            flavor.booting(image).ifPresent(usable::add);
+            flavor.booting(image, template(template), prices.get(flavor.name())).ifPresent(usable::add);
         }
         return List.copyOf(usable);
     }
@@ -58,31 +68,33 @@ public final class OpenStackProvider implements Provider {
     public Instance launch(LaunchRequest request) throws CloudException {
         ServerTemplate template = template(request.template());
         try {
-            String id = servers.create(
-                    request.machineId(),
-                    lookups.image(template.image()).id(),
-                    flavorId(request.flavor().name()),
-                    options(template));
-            return Instance.booting(request.machineId(), id);
+            return launches.start(request, template);
         } catch (CloudException e) {
-            if (e.failure().kind() == Kind.NOT_FOUND) {
-                // An image or a flavor may have been replaced by another of the same name.
-                lookups.forget();
-            }
+            lookups.forgetAfter(e);
             throw e;
         }
     }
 
     @Override
     public List<Instance> list() throws CloudException {
-        return servers.list().stream()
-                .map(server -> server.toInstance(failures))
-                .toList();
+        launches.forgetRequested();
+        List<Instance> instances = new ArrayList<>();
+        for (NovaServer server : servers.list()) {
+            Instance instance = server.toInstance(failures);
+            zones.note(server.note(NovaServer.ZONE_KEY), instance.failure());
+            instances.add(instance);
+        }
+        Map<String, List<Part>> serverless = parts.list().stream()
+                .collect(Collectors.groupingBy(Part::machineId, TreeMap::new, Collectors.toList()));
+        instances.forEach(instance -> serverless.remove(instance.machineId()));
+        serverless.forEach((machineId, itsParts) -> instances.add(launches.advance(machineId, itsParts)));
+        return List.copyOf(instances);
     }
 
     @Override
     public Removal release(String machineId, @Nullable String providerId) throws CloudException {
-        List<NovaServer> candidates = providerId == null
+        launches.cancel(machineId);
+        List<NovaServer> candidates = providerId == null || providerId.equals(Launches.NO_SERVER)
                 ? servers.list()
                 : servers.find(providerId).stream().toList();
         Removal removal = Removal.GONE;
@@ -92,7 +104,24 @@ public final class OpenStackProvider implements Provider {
                 removal = Removal.UNDER_WAY;
             }
         }
-        return removal;
+        // A volume cannot be deleted while its server has it.
+        return removal == Removal.GONE ? parts.release(machineId) : removal;
+    }
+
+    @Override
+    public Headroom headroom() throws CloudException {
+        boolean needsVolume =
+                !templates.isEmpty() && templates.values().stream().allMatch(Part.Type.VOLUME::isUsedBy);
+        return session.call("read the quota", cloud -> Quota.headroom(cloud, needsVolume));
+    }
+
+    @Override
+    public String console(String providerId) throws CloudException {
+        return providerId.equals(Launches.NO_SERVER) ? "" : servers.console(providerId);
+    }
+
+    public Names names() {
+        return new Names(session);
     }
 
     @Override
@@ -106,21 +135,5 @@ public final class OpenStackProvider implements Provider {
             throw new CloudException(Kind.NOT_FOUND, "There is no template '" + name + "'");
         }
         return template;
-    }
-
-    private String flavorId(String name) throws CloudException {
-        return lookups.flavors().stream()
-                .filter(flavor -> flavor.name().equals(name))
-                .map(NovaFlavor::id)
-                .findFirst()
-                .orElseThrow(() -> new CloudException(Kind.NOT_FOUND, "There is no flavor '" + name + "'"));
-    }
-
-    private CreateServerOptions options(ServerTemplate template) throws CloudException {
-        CreateServerOptions options = new CreateServerOptions()
-                .networks(lookups.networkId(template.network()))
-                .securityGroupNames(template.securityGroups());
-        String keyPair = template.keyPair();
-        return keyPair == null ? options : options.keyPairName(keyPair);
     }
 }

@@ -1,9 +1,13 @@
 package io.jenkins.plugins.flavorfit.openstack;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.HttpProxy;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +18,19 @@ import org.jspecify.annotations.Nullable;
  * @param region null or blank if the cloud has only one
  * @param owner marks our servers among others in the project; shorter than 255 bytes
  * @param templates by name
+ * @param prices for an hour, by flavor name
+ * @param caCertificates in PEM format; null or blank to trust the JVM's authorities
+ * @param proxy null to follow the JVM's settings
  */
 public record OpenStackSettings(
         String endpoint,
         @Nullable String region,
         OpenStackLogin login,
         String owner,
-        Map<String, ServerTemplate> templates) {
+        Map<String, ServerTemplate> templates,
+        Map<String, Double> prices,
+        @Nullable String caCertificates,
+        @Nullable HttpProxy proxy) {
     private static final int MAX_METADATA_LENGTH = 255;
 
     public OpenStackSettings {
@@ -31,17 +41,59 @@ public record OpenStackSettings(
             throw new BadInputException("The owner tag is too long; it must be shorter than 255 bytes");
         }
         templates = Map.copyOf(templates);
+        prices = Map.copyOf(prices);
+        caCertificates = Texts.optional(caCertificates);
+        if (caCertificates != null) {
+            PrivateCa.check(caCertificates);
+        }
     }
 
-    /** Takes the endpoint, region and login from {@code OS_AUTH_URL}, {@code OS_REGION_NAME} and so on. */
+    /** With no prices, private CA or proxy. */
+    public OpenStackSettings(
+            String endpoint,
+            @Nullable String region,
+            OpenStackLogin login,
+            String owner,
+            Map<String, ServerTemplate> templates) {
+        this(endpoint, region, login, owner, templates, Map.of(), null, null);
+    }
+
+    /** Reads {@code OS_AUTH_URL}, {@code OS_CACERT} and so on, or the entry of clouds.yaml that {@code OS_CLOUD} names. */
     public static OpenStackSettings fromEnvironment(
             Map<String, String> environment, String owner, Map<String, ServerTemplate> templates) {
+        return fromVariables(CloudsYaml.resolve(environment), owner, templates);
+    }
+
+    /** The same, without a search for clouds.yaml. */
+    public static OpenStackSettings fromVariables(
+            Map<String, String> variables, String owner, Map<String, ServerTemplate> templates) {
+        String authorities = Texts.optional(variables.get("OS_CACERT"));
         return new OpenStackSettings(
-                Texts.required(environment.get("OS_AUTH_URL"), "OS_AUTH_URL"),
-                environment.get("OS_REGION_NAME"),
-                OpenStackLogin.fromEnvironment(environment),
+                Texts.required(variables.get("OS_AUTH_URL"), "OS_AUTH_URL"),
+                variables.get("OS_REGION_NAME"),
+                OpenStackLogin.fromEnvironment(variables),
                 owner,
-                templates);
+                templates,
+                Map.of(),
+                authorities == null ? null : readCertificates(Path.of(authorities)),
+                null);
+    }
+
+    public OpenStackSettings withPrices(Map<String, Double> hourly) {
+        return new OpenStackSettings(endpoint, region, login, owner, templates, hourly, caCertificates, proxy);
+    }
+
+    public OpenStackSettings withTransport(@Nullable String authorities, @Nullable HttpProxy through) {
+        return new OpenStackSettings(endpoint, region, login, owner, templates, prices, authorities, through);
+    }
+
+    private static String readCertificates(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new BadInputException(
+                    file + ": cannot be read as CA certificates" + (Files.exists(file) ? "" : ": no such file"), e);
+        }
     }
 
     private static String keystoneV3(String address) {

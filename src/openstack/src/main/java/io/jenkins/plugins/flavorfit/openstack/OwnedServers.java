@@ -3,18 +3,23 @@ package io.jenkins.plugins.flavorfit.openstack;
 import com.google.gson.JsonObject;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.jclouds.openstack.nova.v2_0.options.CreateServerOptions;
+import org.jspecify.annotations.Nullable;
 
 /** The servers that carry one owner's tag. No other server gets past this class. */
 final class OwnedServers {
+    /** Forbidden by policy, no log, not ready yet, and not offered by the hypervisor. */
+    private static final Set<Integer> NO_CONSOLE = Set.of(403, 404, 409, 501);
+
     private final Session session;
     private final String owner;
 
@@ -27,12 +32,16 @@ final class OwnedServers {
     }
 
     /** The tags are part of the request, so that even a server whose creation is never confirmed can be found. */
-    String create(String machineId, String imageId, String flavorId, CreateServerOptions options)
-            throws CloudException {
-        options.metadata(NovaServer.tags(owner, machineId));
-        String id = session.call("create the server " + machineId, cloud -> cloud.servers()
-                .create(machineId, imageId, flavorId, options)
-                .getId());
+    String create(String machineId, Map<String, Object> fields, Map<String, String> notes) throws CloudException {
+        Map<String, String> metadata = new HashMap<>(notes);
+        metadata.putAll(NovaServer.tags(owner, machineId));
+        Map<String, Object> server = new HashMap<>(fields);
+        server.put("name", machineId);
+        server.put("metadata", metadata);
+        String id = session.call("create the server " + machineId, cloud -> {
+            JsonObject answer = cloud.changes().post(URI.create(cloud.nova() + "/servers"), Map.of("server", server));
+            return Answers.read(answer.get("server"), NovaServer.class).id();
+        });
         expected.add(id);
         return id;
     }
@@ -74,6 +83,25 @@ final class OwnedServers {
                 "delete the server " + server.machineId(),
                 cloud -> unlessGone(() -> cloud.servers().delete(server.id())));
     }
+
+    String console(String id) throws CloudException {
+        return session.call("read the console of " + id, cloud -> {
+            try {
+                URI action = URI.create(cloud.nova() + "/servers/" + id + "/action");
+                JsonObject answer = cloud.changes().post(action, Map.of("os-getConsoleOutput", Map.of()));
+                return Objects.requireNonNullElse(
+                        Answers.read(answer, Printed.class).output(), "");
+            } catch (RuntimeException e) {
+                ErrorAnswer answer = Failures.answerIn(e);
+                if (answer != null && !answer.toLogin() && NO_CONSOLE.contains(answer.status())) {
+                    return "";
+                }
+                throw e;
+            }
+        });
+    }
+
+    private record Printed(@Nullable String output) {}
 
     private static Optional<NovaServer> fetch(Services cloud, String id) throws CloudException {
         URI nova = cloud.nova();

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class Services {
     private final NovaApi novaApi;
     private final ListingApi listings;
+    private final ChangeApi changes;
     private final Token token;
     private final String region;
 
-    Services(NovaApi novaApi, ListingApi listings, Token token, @Nullable String region) throws CloudException {
+    Services(NovaApi novaApi, ListingApi listings, ChangeApi changes, Token token, @Nullable String region)
+            throws CloudException {
         this.novaApi = novaApi;
         this.listings = listings;
+        this.changes = changes;
         this.token = token;
         this.region = chooseRegion(token, region);
     }
@@ -32,6 +35,16 @@ final class Services {
 
     ListingApi listings() {
         return listings;
+    }
+
+    ChangeApi changes() {
+        return changes;
+    }
+
+    /** A catalog lists Cinder under its official type, its older one, or both. */
+    URI cinder() throws CloudException {
+        boolean older = publicEndpoints(token, "volumev3").anyMatch(endpoint -> region.equals(endpoint.regionId()));
+        return address(older ? "volumev3" : "block-storage", "/+$");
     }
 
     URI nova() throws CloudException {

@@ -74,7 +74,11 @@ final class Session implements AutoCloseable {
     private Services services(Injector jclouds) throws CloudException {
         Token token = (Token) jclouds.getInstance(CURRENT_TOKEN).get();
         return new Services(
-                jclouds.getInstance(NovaApi.class), jclouds.getInstance(ListingApi.class), token, settings.region());
+                jclouds.getInstance(NovaApi.class),
+                jclouds.getInstance(ListingApi.class),
+                jclouds.getInstance(ChangeApi.class),
+                token,
+                settings.region());
     }
 
     /** Made at the first call, since it takes about a second. */

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.openstack;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tidies settings as forms and environments deliver them. */
@@ -9,6 +10,10 @@ final class Texts {
 
     static @Nullable String optional(@Nullable String text) {
         return text == null || text.isBlank() ? null : text.strip();
+    }
+
+    static List<String> given(List<String> texts) {
+        return texts.stream().map(String::strip).filter(text -> !text.isEmpty()).toList();
     }
 
     static String required(@Nullable String text, String what) {

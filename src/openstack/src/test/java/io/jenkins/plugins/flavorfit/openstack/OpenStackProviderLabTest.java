@@ -8,6 +8,7 @@ import io.jenkins.plugins.flavorfit.engine.cloud.Failure.Kind;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
+import io.jenkins.plugins.flavorfit.engine.cloud.UserData;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
@@ -110,6 +111,58 @@ public class OpenStackProviderLabTest {
     }
 
     @Test
+    public void aServerBootsFromAVolumeAndIsReachedByAFloatingIp() throws Exception {
+        OpenStackProvider provider = provider(withParts());
+        Flavor flavor = Flavor.of("v1.zerodisk", 2, Size.gib(4)).withDisk(Size.gib(33));
+        provider.launch(new LaunchRequest(owner, "t", flavor));
+        Instance running = settled(provider);
+        assertThat(running.address()).as(running.toString()).startsWith("127.43.0.");
+        assertThat(client("openstack volume show -f value -c size -c status \"$0\"", owner))
+                .isEqualTo("33\nin-use");
+        assertThat(provider.console(running.providerId())).contains("FAKE CONSOLE OUTPUT");
+        assertThat(provider.headroom().cores()).isBetween(0, 62);
+
+        await(() -> provider.release(owner, running.providerId()) == Removal.GONE);
+        assertThat(provider(withParts()).list()).isEmpty();
+    }
+
+    @Test
+    public void partsThatACrashLeftAreListedAndReleasedEvenIfNoTemplateUsesThem() throws Exception {
+        provider(withParts()).launch(request(owner, "v1.zerodisk"));
+        OpenStackProvider stranger = open(OpenStackSettings.fromEnvironment(System.getenv(), "not-" + owner, Map.of()));
+        assertThat(stranger.list()).isEmpty();
+        assertThat(stranger.release(owner, null)).isEqualTo(Removal.GONE);
+
+        OpenStackProvider restarted = provider(TEMPLATE);
+        Instance left = restarted.list().get(0);
+        assertThat(left.failure().message()).endsWith("floating IP, port, volume");
+        await(() -> restarted.release(owner, left.providerId()) == Removal.GONE);
+        assertThat(provider(withParts()).list()).isEmpty();
+    }
+
+    @Test
+    public void namesAreListedAcrossPages() throws Exception {
+        Names names = provider(TEMPLATE).names();
+        assertThat(names.images()).hasSize(6).contains(IMAGE).isSorted();
+        assertThat(names.networks()).contains(NETWORK, lab("FLOATING_NETWORK"));
+        assertThat(names.keyPairs()).contains(lab("KEYPAIR"));
+    }
+
+    private static ServerTemplate withParts() {
+        return new ServerTemplate(
+                IMAGE,
+                List.of(NETWORK),
+                null,
+                TEMPLATE.securityGroups(),
+                List.of("nova"),
+                lab("FLOATING_NETWORK"),
+                RootVolume.DEFAULT,
+                false,
+                true,
+                new UserData.Fixed("#!/bin/sh\n"));
+    }
+
+    @Test
     public void anExceededQuotaIsNotAFailedLogin() {
         Failure failure = failureOf(() -> provider(TEMPLATE).launch(request("huge", "x1.overquota")));
         assertThat(failure.kind()).isEqualTo(Kind.QUOTA);
@@ -178,7 +231,11 @@ public class OpenStackProviderLabTest {
 
     /** Asks OpenStack's own client. */
     private static String idOf(String kind, String name) throws Exception {
-        Process client = new ProcessBuilder("sh", "-c", "openstack " + kind + " show -f value -c id \"$0\"", name)
+        return client("openstack " + kind + " show -f value -c id \"$0\"", name);
+    }
+
+    private static String client(String command, String name) throws Exception {
+        Process client = new ProcessBuilder("sh", "-c", command, name)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         String id = new String(client.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();

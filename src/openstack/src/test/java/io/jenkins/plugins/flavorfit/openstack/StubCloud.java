@@ -63,6 +63,7 @@ final class StubCloud extends ExternalResource {
                 ",",
                 service("compute", "/nova", regions),
                 service("image", "/glance/v2/", regions),
+                service("volumev3", "/cinder/v3/p", regions),
                 service("network", "/neutron/", regions));
         String token =
                 """
@@ -95,6 +96,15 @@ final class StubCloud extends ExternalResource {
         ServerTemplate template = new ServerTemplate("debian", "private", "key", List.of("ssh"));
         OpenStackSettings settings = new OpenStackSettings(address(), region, login, OWNER, Map.of("linux", template));
         providers.add(new OpenStackProvider(settings, timeout, nanos::get));
+        return providers.get(providers.size() - 1);
+    }
+
+    OpenStackSettings settings(ServerTemplate template) {
+        return new OpenStackSettings(address(), null, PASSWORD, OWNER, Map.of("linux", template));
+    }
+
+    OpenStackProvider provider(OpenStackSettings settings) {
+        providers.add(new OpenStackProvider(settings, Duration.ofSeconds(30), nanos::get));
         return providers.get(providers.size() - 1);
     }
 

@@ -25,15 +25,11 @@ public record CataloguedProvider(Provider cloud, List<Flavor> catalog) implement
         for (Flavor real : cloud.flavors(template)) {
             Flavor listed = named.get(real.name());
             if (listed != null) {
-                flavors.add(new Flavor(
-                        real.name(),
-                        real.cores(),
-                        real.memory(),
-                        real.disk(),
-                        real.gpus(),
-                        real.arch(),
-                        listed.pricePerHour(),
-                        listed.flavorClass() == FlavorClass.STANDARD ? real.flavorClass() : listed.flavorClass()));
+                flavors.add(real.withPrice(listed.pricePerHour())
+                        .withClass(
+                                listed.flavorClass() == FlavorClass.STANDARD
+                                        ? real.flavorClass()
+                                        : listed.flavorClass()));
             }
         }
         if (flavors.isEmpty()) {

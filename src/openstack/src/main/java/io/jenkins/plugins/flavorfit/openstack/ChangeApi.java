@@ -1,0 +1,25 @@
+package io.jenkins.plugins.flavorfit.openstack;
+
+import com.google.gson.JsonObject;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.core.MediaType;
+import java.net.URI;
+import java.util.Map;
+import org.jclouds.openstack.keystone.auth.filters.AuthenticateRequest;
+import org.jclouds.rest.annotations.BinderParam;
+import org.jclouds.rest.annotations.EndpointParam;
+import org.jclouds.rest.annotations.RequestFilters;
+import org.jclouds.rest.binders.BindToJsonPayload;
+
+/** The changing calls. jclouds' stock ones need a login for each service, and hide a 404. */
+@RequestFilters(AuthenticateRequest.class)
+@Consumes(MediaType.APPLICATION_JSON)
+interface ChangeApi {
+    @POST
+    JsonObject post(@EndpointParam URI address, @BinderParam(BindToJsonPayload.class) Map<String, ?> body);
+
+    @DELETE
+    void delete(@EndpointParam URI address);
+}

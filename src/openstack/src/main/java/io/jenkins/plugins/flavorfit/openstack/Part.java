@@ -1,0 +1,40 @@
+package io.jenkins.plugins.flavorfit.openstack;
+
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import java.net.URI;
+import java.util.Set;
+
+/**
+ * Something that was allocated for a machine, other than its server.
+ *
+ * @param status a volume's; empty for the others
+ */
+record Part(Type type, String id, String machineId, String status) {
+    /** In the order of their deletion. */
+    enum Type {
+        FLOATING_IP("floating IP", "floatingip"),
+        PORT("port", "port"),
+        VOLUME("volume", "volume");
+
+        final String noun;
+        final String key;
+
+        Type(String noun, String key) {
+            this.noun = noun;
+            this.key = key;
+        }
+
+        URI collection(Services cloud) throws CloudException {
+            return URI.create(this == VOLUME ? cloud.cinder() + "/volumes" : cloud.neutron() + "/v2.0/" + key + "s");
+        }
+
+        boolean isUsedBy(ServerTemplate template) {
+            return this == VOLUME ? template.volume() != null : template.floatingNetwork() != null;
+        }
+    }
+
+    /** Cinder refuses to delete a volume in these states, which pass by themselves. */
+    boolean isBusy() {
+        return Set.of("creating", "downloading", "detaching", "deleting").contains(status);
+    }
+}

@@ -1,0 +1,35 @@
+package io.jenkins.plugins.flavorfit.openstack;
+
+import com.google.gson.JsonObject;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+
+/** The absolute limits of Nova or Cinder, in which -1 stands for none. */
+record Quota(JsonObject absolute) {
+    /** @param needsVolume whether every machine takes one */
+    static Headroom headroom(Services cloud, boolean needsVolume) throws CloudException {
+        Quota nova = of(cloud.listings().limits(cloud.nova()));
+        int machines = nova.left("maxTotalInstances", "totalInstancesUsed");
+        if (needsVolume) {
+            Quota cinder = of(cloud.listings().limits(cloud.cinder()));
+            machines = Math.min(machines, cinder.left("maxTotalVolumes", "totalVolumesUsed"));
+        }
+        int mib = nova.left("maxTotalRAMSize", "totalRAMUsed");
+        return new Headroom(
+                machines,
+                nova.left("maxTotalCores", "totalCoresUsed"),
+                mib == Integer.MAX_VALUE ? Long.MAX_VALUE : mib * Size.MIB);
+    }
+
+    private static Quota of(JsonObject answer) {
+        return new Quota(answer.getAsJsonObject("limits").getAsJsonObject("absolute"));
+    }
+
+    /** Usage exceeds a limit that has been lowered. */
+    private int left(String limit, String used) {
+        long most = absolute.has(limit) ? absolute.get(limit).getAsLong() : -1;
+        long taken = absolute.has(used) ? absolute.get(used).getAsLong() : 0;
+        return most < 0 ? Integer.MAX_VALUE : (int) Math.min(Integer.MAX_VALUE, Math.max(0, most - taken));
+    }
+}
