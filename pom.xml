@@ -20,6 +20,7 @@
     <module>src/replay</module>
     <module>src/clouds</module>
     <module>src/openstack</module>
+    <module>src/ec2</module>
     <module>src/cli</module>
   </modules>
 

@@ -6,6 +6,10 @@ import io.jenkins.plugins.flavorfit.cli.run.Site;
 import io.jenkins.plugins.flavorfit.cli.run.SshSite;
 import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Account;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Provider;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Settings;
+import io.jenkins.plugins.flavorfit.ec2.InstanceTemplate;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
@@ -34,13 +38,16 @@ final class CloudOptions {
             names = "--cloud",
             paramLabel = "NAME",
             description =
-                    "local (the default: folders and processes on this host) or openstack (by the OS_* variables).")
+                    "local (the default: folders and processes on this host), openstack (by the OS_* variables) or ec2 (by the AWS_* variables).")
     private String cloud = "local";
 
     @Option(names = "--image", paramLabel = "NAME", description = "The image to boot, by name or id.")
     private @Nullable String image;
 
-    @Option(names = "--network", paramLabel = "NAME", description = "The network to join, by name or id.")
+    @Option(
+            names = "--network",
+            paramLabel = "NAME",
+            description = "The network to join, by name or id. On EC2, subnet ids separated by commas.")
     private @Nullable String network;
 
     @Option(
@@ -54,6 +61,9 @@ final class CloudOptions {
             paramLabel = "NAME",
             description = "A group that lets SSH in. Repeat it for more. Default: the project's default group.")
     private List<String> securityGroups = new ArrayList<>();
+
+    @Mixin
+    private Ec2Options ec2 = new Ec2Options();
 
     @Option(names = "--ssh-user", paramLabel = "USER", description = "The account that the image provides.")
     private @Nullable String sshUser;
@@ -80,17 +90,23 @@ final class CloudOptions {
     /** @param catalog null for all of the cloud's flavors */
     Site open(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
         openStackOptions.requireCloud(name());
+        if (ec2.areGiven() && !name().equals("ec2")) {
+            throw new BadInputException("--image-owner, --instance-profile, --public-ip and --spot need --cloud ec2");
+        }
         return switch (name()) {
             case "local" -> local(catalog);
             case "openstack" -> openStack(environment, owner, catalog);
-            default -> throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack");
+            case "ec2" -> ec2(environment, owner, catalog);
+            default ->
+                throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack, ec2");
         };
     }
 
     private Site local(@Nullable List<Flavor> catalog) {
         // Whoever forgot --cloud does not want the commands to run on this host.
         if (Stream.of(image, network, keyPair, sshUser, sshKey, knownHosts).anyMatch(Objects::nonNull)) {
-            throw new BadInputException("local machines have no image, network or SSH login; add --cloud openstack");
+            throw new BadInputException(
+                    "local machines have no image, network or SSH login; add --cloud openstack or --cloud ec2");
         }
         return new LocalSite(catalog == null ? LocalProvider.CATALOG : catalog);
     }
@@ -102,6 +118,18 @@ final class CloudOptions {
         Provider provider = new OpenStackProvider(
                 OpenStackSettings.fromEnvironment(environment, owner, Map.of(Template.DEFAULT_NAME, server)));
         return new SshSite(catalog == null ? provider : new CataloguedProvider(provider, catalog), ssh);
+    }
+
+    private Site ec2(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
+        InstanceTemplate template =
+                ec2.template(needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+        SshSettings ssh = ssh();
+        Ec2Settings settings = new Ec2Settings(
+                Ec2Account.fromEnvironment(environment),
+                owner,
+                Map.of(Template.DEFAULT_NAME, template),
+                catalog == null ? List.of() : catalog);
+        return new SshSite(new Ec2Provider(settings), ssh);
     }
 
     private SshSettings ssh() {

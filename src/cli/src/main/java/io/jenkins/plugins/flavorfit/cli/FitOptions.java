@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.cli;
 
 import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import io.jenkins.plugins.flavorfit.engine.fit.NameFilter;
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
@@ -32,16 +33,32 @@ final class FitOptions {
             description = "Also use flavors of these classes: burstable, metal, accelerator.")
     private List<FlavorClass> allowed = new ArrayList<>();
 
+    @Option(
+            names = "--include",
+            paramLabel = "PATTERN",
+            description = "Use only flavors with such names, as in 'm7*,c7*'.")
+    private List<String> include = new ArrayList<>();
+
+    @Option(names = "--exclude", paramLabel = "PATTERN", description = "Use no flavors with such names.")
+    private List<String> exclude = new ArrayList<>();
+
     Overheads overheads() {
         return new Overheads(memory, disk);
     }
 
     Template template() {
-        return new Template(Template.DEFAULT_NAME, Template.DEFAULT_NAME, Set.copyOf(allowed));
+        return new Template(Template.DEFAULT_NAME, Template.DEFAULT_NAME, Set.copyOf(allowed))
+                .with(NameFilter.parse(String.join(",", include), String.join(",", exclude)));
     }
 
     void describe(Map<String, String> settings) {
         settings.put("Overhead", memory + " of memory, " + disk + " of disk");
+        if (!include.isEmpty()) {
+            settings.put("Only flavors", String.join(", ", include));
+        }
+        if (!exclude.isEmpty()) {
+            settings.put("Excluded flavors", String.join(", ", exclude));
+        }
         if (!allowed.isEmpty()) {
             settings.put(
                     "Also allowed", allowed.stream().map(FlavorClass::toString).collect(Collectors.joining(", ")));

@@ -19,7 +19,13 @@ public class ArchitectureTest {
     private static final String OURS = "io.jenkins.plugins.flavorfit";
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages(OURS + ".engine", OURS + ".replay", OURS + ".clouds", OURS + ".openstack", OURS + ".cli");
+            .importPackages(
+                    OURS + ".engine",
+                    OURS + ".replay",
+                    OURS + ".clouds",
+                    OURS + ".openstack",
+                    OURS + ".ec2",
+                    OURS + ".cli");
 
     private static final Pattern OUTSIDE_WORLD = Pattern.compile(String.join(
             "|",
@@ -45,6 +51,8 @@ public class ArchitectureTest {
                 .definedBy(OURS + ".clouds..")
                 .layer("openstack")
                 .definedBy(OURS + ".openstack..")
+                .layer("ec2")
+                .definedBy(OURS + ".ec2..")
                 .layer("cli")
                 .definedBy(OURS + ".cli..")
                 .whereLayer("engine")
@@ -52,6 +60,8 @@ public class ArchitectureTest {
                 .whereLayer("replay")
                 .mayOnlyAccessLayers("engine")
                 .whereLayer("clouds")
+                .mayOnlyAccessLayers("engine")
+                .whereLayer("ec2")
                 .mayOnlyAccessLayers("engine")
                 .whereLayer("openstack")
                 .mayOnlyAccessLayers("engine")
@@ -102,6 +112,17 @@ public class ArchitectureTest {
                         .flatMap(member -> member.getAllInvolvedRawTypes().stream())
                         .map(JavaClass::getName))
                 .noneMatch(JCLOUDS.asMatchPredicate());
+    }
+
+    @Test
+    public void noAwsTypeLeavesItsModule() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(OURS + ".ec2..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("software.amazon..")
+                .check(CLASSES);
     }
 
     private static List<String> readersOfTheWorld(String packageName) {

@@ -28,6 +28,30 @@ public class PlanCommandTest {
     }
 
     @Test
+    public void filtersEc2NamesByClassAndPattern() throws Exception {
+        Object catalog = cli.file(
+                "ec2.csv",
+                """
+                name,cores,memory_mib,disk_gib,price_per_hour
+                t3.large,2,8192,,0.08
+                m5.large,2,8192,,0.09
+                m5d.large,2,8192,75,0.11
+                """);
+        for (String[] example : new String[][] {
+            {"--include=*", "m5.large"},
+            {"--allow=burstable", "t3.large"},
+            {"--exclude=M5.*,x*", "m5d.large"},
+            {"--include=*d.*", "m5d.large"}
+        }) {
+            Cli.Answer answer =
+                    cli.call("plan", "--catalog", catalog, "--job", "mem=4GB disk=200GB", "--json", example[0]);
+            assertThat(answer.json().at("/machines/0/flavor").asText())
+                    .as(example[0])
+                    .isEqualTo(example[1]);
+        }
+    }
+
+    @Test
     public void twoSevenGigabyteJobsShareAndTwoFourteensDoNot() throws IOException {
         JsonNode shared =
                 plan("--job", "cores=2 mem=7GB", "--job", "cores=2 mem=7GB").json();

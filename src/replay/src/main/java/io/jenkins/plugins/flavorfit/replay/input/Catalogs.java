@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.replay.input;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.fit.Arch;
+import io.jenkins.plugins.flavorfit.engine.fit.Ec2Types;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
@@ -36,6 +37,9 @@ public final class Catalogs {
             new Rows(file, table, COLUMNS).forEach(row -> add(flavor(row), flavors));
             if (flavors.isEmpty()) {
                 throw source.fault(table.linesAbove() + 1L, "there are no flavors under the header");
+            }
+            if (!table.header().contains("class") && Ec2Types.areEc2Names(flavors.keySet())) {
+                return flavors.values().stream().map(Ec2Types::asLaunched).toList();
             }
             return List.copyOf(flavors.values());
         });

@@ -45,6 +45,42 @@ public class CatalogsTest {
     }
 
     @Test
+    public void ec2NamesTellTheirClassAndBootFromAVolumeAtNoExtraPrice() {
+        List<Flavor> flavors = Catalogs.read(
+                file(
+                        """
+            name,cores,memory_mib,disk_gib,price_per_hour
+            m5d.large,2,8192,75,0.113
+            T3.micro,2,1024,,0.01
+            c7i.metal-24xl,96,196608,,4
+            inf1.xlarge,4,8192,,0.2
+            trn1.2xlarge,8,32768,,1.3
+            g6f.large,2,8192,93,0.2
+            u-3tb1.56xlarge,224,3145728,,27
+            """));
+        assertThat(flavors)
+                .extracting(flavor -> flavor.flavorClass().toString())
+                .containsExactly(
+                        "standard", "burstable", "metal", "accelerator", "accelerator", "accelerator", "standard");
+        assertThat(flavors).allMatch(Flavor::canGrow);
+        assertThat(flavors.get(0).disk()).isEqualTo(Size.gib(8));
+        assertThat(flavors.get(0).pricePerHour()).isEqualTo(0.113);
+    }
+
+    @Test
+    public void otherCloudsAndCatalogsWithAClassColumnAreTakenAsWritten() {
+        for (String rows : List.of(
+                "\nm1.small,1,2048,20\ng3.large,1,2048,20",
+                "\nt3.large,1,2048,20\nm3.quad,1,2048,20",
+                ",class\nt3.large,1,2048,20,")) {
+            assertThat(Catalogs.read(file("name,cores,memory_mib,disk_gib" + rows)))
+                    .as(rows)
+                    .allMatch(flavor -> flavor.flavorClass() == FlavorClass.STANDARD
+                            && Size.gib(20).equals(flavor.disk()));
+        }
+    }
+
+    @Test
     public void doesNotGuessWhatAMarkMeans() {
         refuses("name;cores;memory_mib\nlarge;8;16.384\n", "line 2: memory_mib: '16.384' may have a decimal mark");
     }

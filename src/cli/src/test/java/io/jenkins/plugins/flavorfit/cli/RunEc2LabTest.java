@@ -1,0 +1,122 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Account;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Provider;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Settings;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.BeforeClass;
+import org.junit.Rule;
+import org.junit.Test;
+
+/** Needs {@code src/labs/ec2-lab up}. */
+public class RunEc2LabTest {
+    private static final Map<String, String> LAB = new HashMap<>();
+
+    @Rule
+    public final Cli cli = new Cli();
+
+    @BeforeClass
+    public static void findTheLab() throws Exception {
+        String script = "set -e; lab=$(src/labs/ec2-lab env); eval \"$lab\"; env";
+        CommandResult result = new LocalShell(Cli.ROOT).run(script, Duration.ofMinutes(1));
+        assertThat(result.exitStatus()).as(result.stderr()).isZero();
+        result.stdout()
+                .lines()
+                .filter(line -> line.matches("(AWS|EC2_LAB)_\\w+=.*"))
+                .map(line -> line.split("=", 2))
+                .forEach(pair -> LAB.put(pair[0], pair[1]));
+        assertThat(LAB.get("AWS_ENDPOINT_URL")).startsWith("http://127.");
+    }
+
+    @Test(timeout = 400_000)
+    public void packsJobsOntoASpotInstanceAndLeavesNone() throws Exception {
+        Path jobs =
+                cli.file("j.csv", "cores,memory,disk,command\n2,7GB,20GiB,echo \"I am $(id -un)\"\n2,7GB,20GiB,true\n");
+        Path catalog = cli.file("c.csv", "name,cores,memory_mib,price_per_hour\nm5.xlarge,4,16384,0.192\n");
+        Cli.Answer answer = cli.callWith(
+                LAB,
+                arguments("--jobs=" + jobs, "--catalog=" + catalog, "--spot").toArray());
+
+        assertThat(answer.status()).as(answer.err()).isZero();
+        assertThat(answer.err()).contains("I am " + LAB.get("EC2_LAB_SSH_USER"), "m5.xlarge spot");
+        assertThat(cli.column("machines.csv", "flavor")).hasSize(1);
+        assertThat(instancesOf(answer.err())).isEmpty();
+    }
+
+    @Test(timeout = 400_000)
+    public void aSignalReleasesEverything() throws Exception {
+        Path jobs = cli.file("j.csv", "cores,memory,command\n1,1GB,echo \"at $((40+2))\"; sleep 200\n");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(arguments("--jobs=" + jobs));
+        Path log = cli.path("log");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+        builder.environment().putAll(LAB);
+        Process run = builder.start();
+        try {
+            while (!Files.readString(log).contains("at 42")) {
+                assertThat(run.waitFor(200, TimeUnit.MILLISECONDS))
+                        .as(Files.readString(log))
+                        .isFalse();
+            }
+            assertThat(instancesOf(Files.readString(log))).hasSize(1);
+            // The JVM treats this as it does Ctrl-C, which a process in the background would ignore.
+            run.destroy();
+            run.waitFor();
+            assertThat(instancesOf(Files.readString(log))).isEmpty();
+        } finally {
+            run.destroyForcibly();
+        }
+    }
+
+    private List<String> arguments(String... more) {
+        List<String> arguments =
+                new ArrayList<>(List.of("run", "--cloud=ec2", "--json", "--out=" + cli.out(), "--security-group=ssh"));
+        Map.of(
+                        "image",
+                        "IMAGE_ID",
+                        "network",
+                        "SUBNET_ID",
+                        "key-pair",
+                        "KEY_NAME",
+                        "ssh-user",
+                        "SSH_USER",
+                        "ssh-port",
+                        "SSH_PORT",
+                        "ssh-key",
+                        "SSH_KEY")
+                .forEach((option, variable) -> arguments.add("--" + option + "=" + LAB.get("EC2_LAB_" + variable)));
+        arguments.addAll(List.of(more));
+        return arguments;
+    }
+
+    private static List<Instance> instancesOf(String log) throws CloudException {
+        Matcher owner = Pattern.compile("tagged (\\S+)\\.").matcher(log);
+        assertThat(owner.find()).isTrue();
+        try (Provider cloud = new Ec2Provider(
+                new Ec2Settings(Ec2Account.fromEnvironment(LAB), owner.group(1), Map.of(), List.of()))) {
+            return cloud.list();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.casc.ConfigurationAsCode;
+import io.jenkins.plugins.flavorfit.ec2.InstanceTemplate;
+import io.jenkins.plugins.flavorfit.ec2.Purchasing;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import org.junit.Rule;
+import org.junit.Test;
+import org.jvnet.hudson.test.JenkinsRule;
+
+public class Ec2ConfigurationTest {
+    private static final String EVERY_KEY =
+            """
+            jenkins:
+              clouds:
+                - flavorfitEc2:
+                    name: aws
+                    region: eu-west-1
+                    endpoint: http://127.0.0.1:1
+                    credentialsId: missing
+                    useInstanceProfileForCredentials: true
+                    roleArn: arn:aws:iam::123456789012:role/ci
+                    roleExternalId: outside
+                    roleSessionName: builds
+                    catalogFile: types.csv
+                    volumePrice: 0.09
+                    templates:
+                      - name: linux
+                        labels: linux
+                        image: agent-*
+                        imageOwners: self, amazon
+                        imageFilters: architecture=arm64
+                        subnets: subnet-1 subnet-2
+                        securityGroups: ssh, sg-1
+                        keyPair: ci
+                        sshCredentialsId: ssh
+                        instanceProfile: builder
+                        tags: team=a=b
+                        associatePublicIp: true
+                        connectToPublicIp: true
+                        encryptRootVolume: true
+                        spot: true
+                        fallbackToOnDemand: false
+                        metadataHopsLimit: 2
+            """;
+
+    @Rule
+    public final JenkinsRule jenkins = new LeakCheckedRule();
+
+    @Test
+    public void everyKeySurvivesTheFormAndAnExportAndHasHelp() throws Exception {
+        Rig.configure(EVERY_KEY);
+        Ec2Cloud before = (Ec2Cloud) jenkins.jenkins.getCloud("aws");
+        jenkins.submit(jenkins.createWebClient().goTo("cloud/aws/configure").getFormByName("config"));
+        assertThat(jenkins.jenkins.getCloud("aws"))
+                .isNotSameAs(before)
+                .usingRecursiveComparison()
+                .isEqualTo(before);
+
+        ByteArrayOutputStream exported = new ByteArrayOutputStream();
+        ConfigurationAsCode.get().export(exported);
+        String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
+        EVERY_KEY.lines().map(line -> line.replaceFirst("^[ -]+", "")).forEach(line -> assertThat(text)
+                .contains(line));
+
+        InstanceTemplate template = before.getTemplates().get(0).forProvider();
+        assertThat(template.network())
+                .isEqualTo(new InstanceTemplate.Network(
+                        List.of("subnet-1", "subnet-2"), List.of("ssh", "sg-1"), true, true));
+        assertThat(template.tags()).isEqualTo(Map.of("team", "a=b"));
+        assertThat(template.purchasing()).isEqualTo(Purchasing.SPOT_ONLY);
+        for (Class<? extends hudson.model.Describable<?>> type : List.of(Ec2Cloud.class, Ec2Template.class)) {
+            assertThat(type.getDeclaredFields())
+                    .filteredOn(field -> !java.lang.reflect.Modifier.isStatic(field.getModifiers()))
+                    .allMatch(field -> jenkins.jenkins.getDescriptor(type).getHelpFile(field.getName()) != null);
+        }
+    }
+}

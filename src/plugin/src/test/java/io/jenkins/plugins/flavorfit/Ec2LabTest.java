@@ -1,0 +1,144 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.cloudbees.jenkins.plugins.awscredentials.AWSCredentialsImpl;
+import com.cloudbees.jenkins.plugins.sshcredentials.impl.BasicSSHUserPrivateKey;
+import com.cloudbees.plugins.credentials.CredentialsScope;
+import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
+import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+import org.jvnet.hudson.test.JenkinsRule;
+
+/** Real Jenkins on the EC2 simulator. Needs {@code src/labs/ec2-lab up}. */
+public class Ec2LabTest {
+    private record Wish(int cores, int gigabytes) {}
+
+    private static final List<Wish> WISHES =
+            List.of(new Wish(4, 14), new Wish(2, 7), new Wish(1, 9), new Wish(1, 1), new Wish(1, 2));
+
+    /** The lab's own client is an independent witness. It prints each live instance's name, cores and MiB. */
+    private static final String WITNESS =
+            """
+            "$EC2_LAB_PYTHON" -c '
+            import boto3
+            ec2 = boto3.client("ec2")
+            live = [{"Name": "instance-state-name", "Values": ["pending", "running"]}]
+            for reservation in ec2.describe_instances(Filters=live)["Reservations"]:
+                for instance in reservation["Instances"]:
+                    size = ec2.describe_instance_types(InstanceTypes=[instance["InstanceType"]])["InstanceTypes"][0]
+                    tags = {tag["Key"]: tag["Value"] for tag in instance.get("Tags", [])}
+                    print(tags.get("Name"), size["VCpuInfo"]["DefaultVCpus"], size["MemoryInfo"]["SizeInMiB"])
+            '""";
+
+    @Rule
+    public final JenkinsRule jenkins = new LeakCheckedRule();
+
+    @Rule
+    public final TemporaryFolder folder = new TemporaryFolder();
+
+    private final String name = "ec" + Long.toHexString(System.currentTimeMillis());
+
+    @Test
+    public void mixedBuildsShareFewerInstancesAndLeaveNone() throws Exception {
+        Ec2Cloud cloud = cloud();
+        jenkins.jenkins.clouds.add(cloud);
+        // The agents run as the lab's user.
+        assertThat(folder.getRoot().setExecutable(true, false)).isTrue();
+        Path done = folder.getRoot().toPath().resolve("done");
+        List<WorkflowRun> runs = new ArrayList<>();
+        for (Wish wish : WISHES) {
+            String label = "linux && cores=" + wish.cores() + " && mem=" + wish.gigabytes() + "GB";
+            runs.add(Rig.start(Rig.pipeline("build" + runs.size(), Rig.holdUntil(label, done))));
+        }
+        Map<String, List<Wish>> byAgent = new HashMap<>();
+        for (int i = 0; i < runs.size(); i++) {
+            byAgent.computeIfAbsent(Rig.agentOf(runs.get(i)), agent -> new ArrayList<>())
+                    .add(WISHES.get(i));
+        }
+
+        Map<String, String[]> instances = instances();
+        assertThat(instances.keySet()).hasSizeLessThan(WISHES.size()).containsAll(byAgent.keySet());
+        byAgent.forEach((agent, wishes) -> {
+            String[] size = instances.get(agent);
+            assertThat(wishes.stream().mapToInt(Wish::cores).sum()).isLessThanOrEqualTo(Integer.parseInt(size[1]));
+            assertThat(wishes.stream().mapToLong(Wish::gigabytes).sum() * 1_000_000_000)
+                    .isLessThan(Long.parseLong(size[2]) * Size.MIB);
+        });
+
+        Files.createFile(done);
+        for (WorkflowRun run : runs) {
+            jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
+        }
+        Rig.eventually().until(() -> Rig.machines(cloud).isEmpty());
+        assertThat(instances()).isEmpty();
+        assertThat(jenkins.jenkins.getNodes()).isEmpty();
+    }
+
+    private Ec2Cloud cloud() throws Exception {
+        Map<String, String> lab = inLab("env")
+                .filter(line -> line.matches("(AWS|EC2_LAB)_\\w+=.*"))
+                .map(line -> line.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        assertThat(lab.get("AWS_ENDPOINT_URL")).startsWith("http://127.");
+        String key = Files.readString(Path.of(lab.get("EC2_LAB_SSH_KEY")));
+        SystemCredentialsProvider.getInstance()
+                .getCredentials()
+                .addAll(List.of(
+                        new AWSCredentialsImpl(
+                                CredentialsScope.SYSTEM,
+                                "aws",
+                                lab.get("AWS_ACCESS_KEY_ID"),
+                                lab.get("AWS_SECRET_ACCESS_KEY"),
+                                ""),
+                        new BasicSSHUserPrivateKey(
+                                CredentialsScope.SYSTEM,
+                                "ssh",
+                                lab.get("EC2_LAB_SSH_USER"),
+                                new BasicSSHUserPrivateKey.DirectEntryPrivateKeySource(key),
+                                "",
+                                "")));
+
+        Ec2Template template = new Ec2Template("linux", "al2023-ami-2*-x86_64", lab.get("EC2_LAB_SUBNET_ID"));
+        template.setImageOwners("amazon");
+        template.setLabels("linux");
+        template.setKeyPair(lab.get("EC2_LAB_KEY_NAME"));
+        template.setSshCredentialsId("ssh");
+        template.setSshPort(Integer.parseInt(lab.get("EC2_LAB_SSH_PORT")));
+        Ec2Cloud cloud = new Ec2Cloud(name, lab.get("AWS_REGION"));
+        cloud.setEndpoint(lab.get("AWS_ENDPOINT_URL"));
+        cloud.setCredentialsId("aws");
+        cloud.setRoleArn("arn:aws:iam::123456789012:role/jenkins");
+        cloud.setMaxIdle("5s");
+        cloud.setTemplates(List.of(template));
+        return cloud;
+    }
+
+    private Map<String, String[]> instances() throws Exception {
+        return inLab(WITNESS)
+                .filter(line -> line.startsWith(name + "-"))
+                .map(line -> line.split(" "))
+                .collect(Collectors.toMap(words -> words[0], words -> words));
+    }
+
+    private static Stream<String> inLab(String command) throws Exception {
+        CommandResult result = new LocalShell(Rig.ROOT)
+                .run("set -e; lab=$(src/labs/ec2-lab env); eval \"$lab\"; " + command, Duration.ofMinutes(2));
+        assertThat(result.exitStatus()).as(result.stderr()).isZero();
+        return result.stdout().lines();
+    }
+}
