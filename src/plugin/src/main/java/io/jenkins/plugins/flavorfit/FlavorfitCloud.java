@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit;
 
 import hudson.ProxyConfiguration;
 import hudson.Util;
+import hudson.model.Api;
 import hudson.model.Failure;
 import hudson.model.Queue;
 import hudson.slaves.NodeProvisioner;
@@ -19,6 +20,8 @@ import io.jenkins.plugins.flavorfit.engine.plan.Limits;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import io.jenkins.plugins.flavorfit.plugin.pages.Overview;
+import io.jenkins.plugins.flavorfit.plugin.pages.StatusAction;
 import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
 import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
 import java.nio.file.Path;
@@ -135,6 +138,13 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
                 .filter(template -> template.getName().equals(templateName))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** The JSON and XML of the cloud's page. */
+    @Restricted(NoExternalUse.class)
+    public @Nullable Api getApi() {
+        Overview overview = new StatusAction(this).overview();
+        return overview == null ? null : new Api(overview);
     }
 
     @Override

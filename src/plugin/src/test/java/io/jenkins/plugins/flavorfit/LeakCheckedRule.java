@@ -28,8 +28,10 @@ public class LeakCheckedRule extends JenkinsRule {
             jenkins.clouds.clear();
             jenkins.save();
             Rig.eventually()
-                    .until(() ->
-                            FlavorfitAgent.all().isEmpty() && runtimes.stream().allMatch(CloudRuntime::hasNoMachines));
+                    .until(() -> FlavorfitAgent.all().isEmpty()
+                            && runtimes.stream()
+                                    .allMatch(runtime ->
+                                            runtime.board().machines().isEmpty()));
         } finally {
             super.after();
         }

@@ -148,10 +148,11 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
         if (known == null || Builds.isResuming(item)) {
             return null;
         }
-        String scope = known.sharing().scopeOf(Builds.jobOf(item.task));
+        Item owner = Builds.jobOf(item.task);
+        String scope = known.sharing().scopeOf(owner);
         return new Job(
                 Claim.jobIdOf(item),
-                "",
+                owner == null ? item.task.getName() : owner.getFullName(),
                 item.getInQueueSince(),
                 known.defaultDemand(),
                 0,

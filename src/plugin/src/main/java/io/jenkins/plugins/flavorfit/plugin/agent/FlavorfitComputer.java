@@ -15,6 +15,8 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
+import io.jenkins.plugins.flavorfit.plugin.pages.PlacementsAction;
+import io.jenkins.plugins.flavorfit.plugin.pages.Stint;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.io.IOException;
 import java.util.List;
@@ -85,6 +87,22 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
         if (job != null) {
             store(() -> agent.book(block, job));
             introduce(executor).forEach(line -> Builds.tell(task, line));
+        }
+        if (task.getOwnerExecutable() instanceof Run<?, ?> run) {
+            showOnPage(executor, run);
+        }
+    }
+
+    private void showOnPage(Executor executor, Run<?, ?> run) {
+        FlavorfitAgent agent = getNode();
+        FlavorfitAgent.Terms terms = agent == null ? null : agent.terms();
+        Job job = jobOn(executor);
+        if (job != null && terms != null) {
+            List<String> lines = introduce(executor);
+            PlacementsAction.begin(
+                    run, new Stint(job, terms.machine(), job.demand().toString(), String.join(". ", lines)));
+        } else if (agent != null) {
+            PlacementsAction.resume(run, agent.tenants());
         }
     }
 
@@ -191,6 +209,7 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
                     && executor.getOwner() instanceof FlavorfitComputer computer) {
                 computer.introduce(executor)
                         .forEach(line -> listener.getLogger().println(Builds.LOG_PREFIX + line));
+                computer.showOnPage(executor, run);
             }
         }
     }

@@ -29,6 +29,8 @@ public final class Builds {
 
     private static final Logger LOGGER = Logger.getLogger(Builds.class.getName());
     private static final long PIPELINE_TIMEOUT_SECONDS = 30;
+    /** No job's name may hold a bar, so the job's part of a name can be told from the rest. */
+    private static final String NAME_SEPARATOR = " | ";
 
     private Builds() {}
 
@@ -45,7 +47,7 @@ public final class Builds {
     /** Equal for runs of the same work: the job, and for a block the stages and branches around it. */
     public static String workName(Queue.Task task) {
         Item job = jobOf(task);
-        StringJoiner name = new StringJoiner(" » ").add(job == null ? task.getName() : job.getFullName());
+        StringJoiner name = new StringJoiner(NAME_SEPARATOR).add(job == null ? task.getName() : job.getFullName());
         FlowNode node = flowNode(task);
         if (node != null) {
             List<FlowNode> outermostFirst = new ArrayList<>(node.getEnclosingBlocks());
@@ -56,6 +58,12 @@ public final class Builds {
                     .forEach(label -> name.add(label.getDisplayName()));
         }
         return name.toString();
+    }
+
+    /** The job's full name in a {@link #workName}. */
+    public static String jobNameIn(String workName) {
+        int end = workName.indexOf(NAME_SEPARATOR);
+        return end < 0 ? workName : workName.substring(0, end);
     }
 
     /** The same for a block before and after a restart, or null for anything but a block. */

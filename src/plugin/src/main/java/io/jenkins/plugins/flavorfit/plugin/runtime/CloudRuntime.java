@@ -1,11 +1,14 @@
 package io.jenkins.plugins.flavorfit.plugin.runtime;
 
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
 import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
+import io.jenkins.plugins.flavorfit.engine.spend.SpendBook;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,7 +25,7 @@ public final class CloudRuntime {
     private final ControllerLoop loop;
     private final JenkinsHost host;
 
-    private CloudRuntime(Home home, FlavorfitCloud cloud) {
+    private CloudRuntime(Home home, FlavorfitCloud cloud) throws IOException {
         this.home = home;
         host = new JenkinsHost(home, cloud);
         loop = new ControllerLoop(
@@ -71,17 +74,47 @@ public final class CloudRuntime {
         wake();
     }
 
-    /** As of the controller's latest step. */
-    public boolean hasNoMachines() {
-        return host.hasNoMachines();
-    }
-
     boolean hasRetired() {
         return host.hasRetired();
     }
 
     void wake() {
         loop.wake();
+    }
+
+    public String cloudName() {
+        return host.cloudName();
+    }
+
+    public Board board() {
+        return host.board();
+    }
+
+    public Journal journal() {
+        return host.journal;
+    }
+
+    public SpendBook spending() {
+        return host.accounts.book;
+    }
+
+    public boolean isPaused() {
+        return host.isPaused();
+    }
+
+    /** It outlasts a restart. */
+    public void setPaused(boolean paused) throws IOException {
+        if (paused) {
+            Files.writeString(home.pauseMark(), "");
+        } else {
+            Files.deleteIfExists(home.pauseMark());
+        }
+        host.setPaused(paused);
+        wake();
+    }
+
+    public void drain(String machineId, String why) {
+        loop.post(controller -> controller.drain(machineId, new Reason.Stated(why)));
     }
 
     /** Asks the controller, on its own thread. */
@@ -91,5 +124,6 @@ public final class CloudRuntime {
 
     void close() {
         loop.close();
+        host.accounts.save();
     }
 }

@@ -5,6 +5,8 @@ import hudson.XmlFile;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.clouds.state.HostKeyFolder;
 import io.jenkins.plugins.flavorfit.clouds.state.StateFolder;
+import io.jenkins.plugins.flavorfit.clouds.state.VersionedFile;
+import io.jenkins.plugins.flavorfit.engine.spend.SpendBook;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +84,15 @@ public record Home(String key, Path folder) {
 
     StateFolder store() {
         return new StateFolder(folder);
+    }
+
+    VersionedFile<SpendBook.Saved> spend() {
+        return new VersionedFile<>(folder.resolve("spend.json"), SpendBook.Saved.class, SpendBook.Saved.VERSION);
+    }
+
+    /** While this file exists, nothing is launched. */
+    Path pauseMark() {
+        return folder.resolve("paused");
     }
 
     void saveOwner(FlavorfitCloud cloud) throws IOException {

@@ -13,6 +13,7 @@ import io.jenkins.plugins.flavorfit.engine.control.Trouble;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.live.LiveHost;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import io.jenkins.plugins.flavorfit.plugin.agent.AgentConnector;
@@ -20,6 +21,7 @@ import io.jenkins.plugins.flavorfit.plugin.agent.AgentRemover;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.logging.Level;
@@ -31,15 +33,23 @@ import org.jspecify.annotations.Nullable;
 final class JenkinsHost implements LiveHost {
     private static final Logger LOGGER = Logger.getLogger(JenkinsHost.class.getName());
 
+    final Journal journal = new Journal();
+    final Accounts accounts;
+
     private final Home home;
     private final WaitingBuilds builds = new WaitingBuilds();
     private final AgentKeeper agents;
     private volatile FlavorfitCloud cloud;
     private volatile boolean retiring;
     private volatile boolean retired;
-    private volatile boolean noMachines;
+    private volatile boolean paused;
+    private volatile Board board = Board.EMPTY;
+    private volatile Billing billing;
 
-    JenkinsHost(Home home, FlavorfitCloud cloud) {
+    JenkinsHost(Home home, FlavorfitCloud cloud) throws IOException {
+        accounts = new Accounts(home);
+        paused = Files.exists(home.pauseMark());
+        billing = cloud.settings().billing();
         this.home = home;
         this.cloud = cloud;
         agents = new AgentKeeper(home.key());
@@ -51,6 +61,7 @@ final class JenkinsHost implements LiveHost {
 
     void serve(FlavorfitCloud changed) {
         cloud = changed;
+        billing = changed.settings().billing();
         retiring = false;
     }
 
@@ -58,8 +69,20 @@ final class JenkinsHost implements LiveHost {
         retiring = true;
     }
 
-    boolean hasNoMachines() {
-        return noMachines;
+    String cloudName() {
+        return cloud.name;
+    }
+
+    Board board() {
+        return board;
+    }
+
+    boolean isPaused() {
+        return paused;
+    }
+
+    void setPaused(boolean pause) {
+        paused = pause;
     }
 
     boolean hasRetired() {
@@ -75,7 +98,7 @@ final class JenkinsHost implements LiveHost {
             List<Job> jobs = builds.select(reading.waiting(), retiring ? null : current);
             controller.observe(jobs, reading.running());
             controller.setRetiring(retiring);
-            controller.pause(jobs.isEmpty() && !Jenkins.get().isQuietingDown() ? null : launchVeto(current));
+            controller.pause(paused ? new Reason.Stated("an administrator has paused launches") : launchVeto(current));
         }
     }
 
@@ -97,7 +120,8 @@ final class JenkinsHost implements LiveHost {
         try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
             agents.publish(controller, cloud);
             builds.publish(controller);
-            noMachines = controller.machines().isEmpty();
+            board = Board.of(controller);
+            accounts.update(board.machines(), billing);
             retired = retiring && controller.isEmpty();
         }
     }
@@ -112,6 +136,7 @@ final class JenkinsHost implements LiveHost {
     @Override
     public void place(Job job, Machine machine, Reason reason) {
         builds.place(job, machine, reason);
+        journal.decided(job.name(), "Placed " + job.name() + " on " + machine.id() + ": " + reason.text());
     }
 
     @Override
@@ -122,12 +147,23 @@ final class JenkinsHost implements LiveHost {
     @Override
     public void refuse(Job job, Reason reason) {
         builds.refuse(job, reason);
+        journal.decided(job.name(), "Refused " + job.name() + ": it " + reason.text());
     }
 
     @Override
     public void launching(Machine machine, Reason reason) {
         builds.launching(machine, reason);
         LOGGER.info(() -> "Launching " + machine.id() + ": " + reason.text());
+        journal.decided("", "Launched " + machine.id() + ": " + reason.text());
+        LaunchObserver.all().forEach(observer -> observer.started(cloud.name, machine));
+    }
+
+    @Override
+    public void ready(Machine machine) {
+        if (machine.readyAt() == machine.idleSince()) {
+            journal.launchSucceeded();
+        }
+        LaunchObserver.all().forEach(observer -> observer.succeeded(machine));
     }
 
     @Override
@@ -142,11 +178,14 @@ final class JenkinsHost implements LiveHost {
         if (agent != null) {
             AgentRemover.remove(agent, reason.text());
         }
+        journal.decided("", "Released " + machine.id() + ": " + reason.text());
+        LaunchObserver.all().forEach(observer -> observer.ended(machine, reason));
     }
 
     @Override
     public void gone(Machine machine) {
         builds.gone(machine);
+        journal.gone(machine.id());
         try {
             home.hostKeys().forget(machine.id());
         } catch (IOException e) {
@@ -156,6 +195,7 @@ final class JenkinsHost implements LiveHost {
 
     @Override
     public void trouble(Trouble trouble) {
+        journal.failed(trouble);
         LOGGER.warning(() -> "Cloud " + cloud.name + " " + trouble.text());
     }
 

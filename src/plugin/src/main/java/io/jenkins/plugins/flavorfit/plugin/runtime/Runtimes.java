@@ -15,6 +15,7 @@ import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,10 @@ public final class Runtimes extends PeriodicWork {
     /** The configured clouds that have a runtime, in their order. */
     public List<FlavorfitCloud> serving() {
         return serving;
+    }
+
+    public Collection<CloudRuntime> running() {
+        return List.copyOf(runtimes.values());
     }
 
     public @Nullable CloudRuntime of(FlavorfitCloud cloud) {

@@ -1,0 +1,182 @@
+package io.jenkins.plugins.flavorfit.plugin.pages;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.spend.SpendBook;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Board;
+import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Journal;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.export.Exported;
+import org.kohsuke.stapler.export.ExportedBean;
+
+/** One cloud as the present user may see it, for its page and its API. Make one for each request. */
+@ExportedBean(defaultVisibility = 9)
+@Restricted(NoExternalUse.class)
+public final class Overview {
+    private static final int WAITING_SHOWN = 200;
+
+    /** @param expectedStart in milliseconds since 1970, or null if unknown */
+    @ExportedBean(defaultVisibility = 9)
+    public record WaitingRow(
+            @Exported String name,
+            @Exported @Nullable String url,
+            @Exported String demand,
+            @Exported String reason,
+            @Exported @Nullable Long expectedStart) {
+        public String startText() {
+            long left = expectedStart == null ? 0 : expectedStart - System.currentTimeMillis();
+            return expectedStart == null
+                    ? "Unknown"
+                    : left < Durations.SECOND ? "Any moment" : "In " + Durations.format(left);
+        }
+    }
+
+    /** A decision or a failure. */
+    @ExportedBean(defaultVisibility = 9)
+    public record Event(@Exported long timestamp, @Exported String text) {
+        public String ago() {
+            return Durations.format(Math.max(0, System.currentTimeMillis() - timestamp)) + " ago";
+        }
+    }
+
+    /** What builds can use of a flavor, as measured. */
+    @ExportedBean(defaultVisibility = 9)
+    public record OverheadRow(
+            @Exported String image,
+            @Exported String flavor,
+            @Exported String amount,
+            @Exported long nominalBytes,
+            @Exported long usableBytes) {
+        public String text() {
+            return Figures.gigabytes(usableBytes)
+                    + (nominalBytes == 0 ? " GB" : " of " + Figures.gigabytes(nominalBytes) + " GB");
+        }
+    }
+
+    private final CloudRuntime runtime;
+    private final Board board;
+    private final Sight sight = new Sight();
+
+    Overview(CloudRuntime runtime) {
+        this.runtime = runtime;
+        board = runtime.board();
+    }
+
+    @Exported
+    public boolean isPaused() {
+        return runtime.isPaused();
+    }
+
+    @Exported
+    public List<AgentRow> getAgents() {
+        return board.machines().stream()
+                .map(machine -> AgentRow.of(machine, sight))
+                .toList();
+    }
+
+    @Exported
+    public double getPricePerHour() {
+        return board.machines().stream()
+                .mapToDouble(machine -> machine.offer().flavor().priceOrZero())
+                .sum();
+    }
+
+    public String getPriceText() {
+        return Figures.money(getPricePerHour());
+    }
+
+    @Exported
+    public int getRunningCount() {
+        return board.machines().stream()
+                .mapToInt(machine -> machine.tenants().size())
+                .sum();
+    }
+
+    @Exported
+    public int getWaitingCount() {
+        return board.waiting().size();
+    }
+
+    @Exported
+    public List<WaitingRow> getWaiting() {
+        return board.waiting().stream()
+                .filter(waiting -> sight.sees(waiting.job().name()))
+                .limit(WAITING_SHOWN)
+                .map(this::row)
+                .toList();
+    }
+
+    private WaitingRow row(Waiting waiting) {
+        Job job = waiting.job();
+        Reason reason = waiting.reason();
+        return new WaitingRow(
+                job.name(),
+                sight.urlOf(job.name()),
+                job.demand().toString(),
+                reason == null ? "it is being planned" : reason.text(),
+                waiting.expectedStart() >= Durations.NEVER ? null : waiting.expectedStart());
+    }
+
+    @Exported
+    public List<Event> getDecisions() {
+        return events(runtime.journal().decisions());
+    }
+
+    @Exported
+    public List<Event> getFailures() {
+        return events(runtime.journal().failures());
+    }
+
+    private List<Event> events(List<Journal.Entry> entries) {
+        return entries.stream()
+                .filter(entry -> entry.work().isEmpty() || sight.sees(entry.work()))
+                .map(entry -> new Event(entry.at(), entry.text()))
+                .toList();
+    }
+
+    @Exported
+    public SpendRow getSpend() {
+        return SpendRow.of(runtime.spending(), payer -> "Total").stream()
+                .findFirst()
+                .orElse(new SpendRow("Total", 0, 0, 0, 0));
+    }
+
+    @Exported
+    public List<SpendRow> getSpendByJob() {
+        return SpendRow.of(runtime.spending(), payer -> shownAs(payer, payer));
+    }
+
+    @Exported
+    public List<SpendRow> getSpendByFolder() {
+        return SpendRow.of(
+                runtime.spending(),
+                payer -> shownAs(
+                        payer, payer.contains("/") ? payer.substring(0, payer.indexOf('/')) : "(in no folder)"));
+    }
+
+    private String shownAs(String payer, String name) {
+        if (payer.equals(SpendBook.NOBODY)) {
+            return "(booting and idle)";
+        }
+        return !payer.equals(SpendBook.OTHERS) && sight.sees(payer) ? name : "(other jobs)";
+    }
+
+    @Exported
+    public List<OverheadRow> getOverheads() {
+        return board.readings().stream()
+                .map(reading -> new OverheadRow(
+                        reading.image(),
+                        reading.flavor(),
+                        reading.amount().name().toLowerCase(Locale.ROOT),
+                        reading.nominalBytes(),
+                        reading.usableBytes()))
+                .toList();
+    }
+}

@@ -1,0 +1,96 @@
+package io.jenkins.plugins.flavorfit.plugin.pages;
+
+import hudson.Extension;
+import hudson.model.Action;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import jenkins.model.Jenkins;
+import jenkins.model.TransientActionFactory;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.HttpResponse;
+import org.kohsuke.stapler.HttpResponses;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.interceptor.RequirePOST;
+
+/** The live part of a cloud's page, and its buttons. */
+@Restricted(NoExternalUse.class)
+public final class StatusAction implements Action {
+    private final FlavorfitCloud cloud;
+
+    public StatusAction(FlavorfitCloud cloud) {
+        this.cloud = cloud;
+    }
+
+    public String cloudUrl() {
+        return cloud.getUrl();
+    }
+
+    /** Null while the cloud's settings cannot be used. It is no getter, so that no URL leads into it. */
+    public @Nullable Overview overview() {
+        Jenkins.get().checkPermission(Jenkins.SYSTEM_READ);
+        CloudRuntime runtime = Runtimes.get().of(cloud);
+        return runtime == null ? null : new Overview(runtime);
+    }
+
+    @RequirePOST
+    public HttpResponse doDrain(@QueryParameter(required = true) String machine) {
+        runtime().drain(machine, Jenkins.getAuthentication2().getName() + " drained it");
+        return HttpResponses.redirectTo("..");
+    }
+
+    @RequirePOST
+    public HttpResponse doPause() throws IOException {
+        runtime().setPaused(true);
+        return HttpResponses.redirectTo("..");
+    }
+
+    @RequirePOST
+    public HttpResponse doResume() throws IOException {
+        runtime().setPaused(false);
+        return HttpResponses.redirectTo("..");
+    }
+
+    private CloudRuntime runtime() {
+        Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+        CloudRuntime runtime = Runtimes.get().of(cloud);
+        if (runtime == null) {
+            throw HttpResponses.notFound();
+        }
+        return runtime;
+    }
+
+    @Override
+    public @Nullable String getIconFileName() {
+        return null;
+    }
+
+    @Override
+    public String getDisplayName() {
+        return "Status";
+    }
+
+    @Override
+    public String getUrlName() {
+        return "status";
+    }
+
+    /** Gives each of our clouds one. */
+    @Extension
+    public static final class Factory extends TransientActionFactory<FlavorfitCloud> {
+        @Override
+        public Class<FlavorfitCloud> type() {
+            return FlavorfitCloud.class;
+        }
+
+        @Override
+        public Collection<StatusAction> createFor(FlavorfitCloud target) {
+            return List.of(new StatusAction(target));
+        }
+    }
+}

@@ -1,0 +1,7 @@
+/** What is told to the Cloud Statistics plugin, if it is installed. */
+@Internal
+@NullMarked
+package io.jenkins.plugins.flavorfit.plugin.stats;
+
+import io.jenkins.plugins.flavorfit.engine.Internal;
+import org.jspecify.annotations.NullMarked;
