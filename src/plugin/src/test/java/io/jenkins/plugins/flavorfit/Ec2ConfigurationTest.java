@@ -28,7 +28,7 @@ public class Ec2ConfigurationTest {
                     roleExternalId: outside
                     roleSessionName: builds
                     catalogFile: types.csv
-                    volumePrice: 0.09
+                    volumePrice: "0.09"
                     templates:
                       - name: linux
                         labels: linux
@@ -65,7 +65,7 @@ public class Ec2ConfigurationTest {
         ByteArrayOutputStream exported = new ByteArrayOutputStream();
         ConfigurationAsCode.get().export(exported);
         String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        EVERY_KEY.lines().map(line -> line.replaceFirst("^[ -]+", "")).forEach(line -> assertThat(text)
+        EVERY_KEY.lines().map(line -> line.replaceAll("^[ -]+|\"", "")).forEach(line -> assertThat(text)
                 .contains(line));
 
         InstanceTemplate template = before.getTemplates().get(0).forProvider();
