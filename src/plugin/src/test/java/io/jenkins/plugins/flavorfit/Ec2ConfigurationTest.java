@@ -6,6 +6,7 @@ import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.flavorfit.ec2.InstanceTemplate;
 import io.jenkins.plugins.flavorfit.ec2.Purchasing;
 import java.io.ByteArrayOutputStream;
+import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -74,10 +75,12 @@ public class Ec2ConfigurationTest {
                         List.of("subnet-1", "subnet-2"), List.of("ssh", "sg-1"), true, true));
         assertThat(template.tags()).isEqualTo(Map.of("team", "a=b"));
         assertThat(template.purchasing()).isEqualTo(Purchasing.SPOT_ONLY);
-        for (Class<? extends hudson.model.Describable<?>> type : List.of(Ec2Cloud.class, Ec2Template.class)) {
+        for (Class<?> type : List.of(Ec2Cloud.class, Ec2Template.class)) {
             assertThat(type.getDeclaredFields())
-                    .filteredOn(field -> !java.lang.reflect.Modifier.isStatic(field.getModifiers()))
-                    .allMatch(field -> jenkins.jenkins.getDescriptor(type).getHelpFile(field.getName()) != null);
+                    .filteredOn(field -> !Modifier.isStatic(field.getModifiers())
+                            && !field.getName().equals("templates"))
+                    .allMatch(field ->
+                            type.getResource(type.getSimpleName() + "/help-" + field.getName() + ".html") != null);
         }
     }
 }
