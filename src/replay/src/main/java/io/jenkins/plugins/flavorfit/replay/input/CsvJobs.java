@@ -37,7 +37,7 @@ final class CsvJobs {
         List<String> cores = List.of("cores");
         List<String> memory = Row.sizeColumns("memory");
         List<String> optional = Stream.concat(
-                        Stream.of("id", "name", "walltime", "gpus", "arch", "exclusive", "scope"),
+                        Stream.of("id", "name", "walltime", "gpus", "arch", "exclusive", "scope", "label"),
                         Row.sizeColumns("disk").stream())
                 .toList();
         return switch (purpose) {
@@ -78,7 +78,8 @@ final class CsvJobs {
         trace.add(new TraceJob(
                 job,
                 replay ? Row.required(row.duration("runtime"), "runtime") : 0,
-                purpose == Traces.Purpose.RUN ? Row.required(row.text("command"), "command") : ""));
+                purpose == Traces.Purpose.RUN ? Row.required(row.text("command"), "command") : "",
+                trace.shared(Objects.requireNonNullElse(row.text("label"), "").strip())));
     }
 
     private long submit(Row row, Moments moments) {

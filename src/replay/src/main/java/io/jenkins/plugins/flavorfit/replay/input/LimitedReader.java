@@ -36,9 +36,12 @@ final class LimitedReader extends Reader {
             throw source.fault(
                     line, "a line can have at most " + InputLimits.spell(InputLimits.LINE_CHARACTERS) + " characters");
         }
-        if (++total > InputLimits.FILE_CHARACTERS) {
+        if (lineLength > 0 && line > source.maxLines()) {
+            throw source.fault("a file can have at most " + InputLimits.spell(source.maxLines()) + " lines");
+        }
+        if (++total > source.maxCharacters()) {
             throw source.fault(
-                    line, "a file can have at most " + InputLimits.spell(InputLimits.FILE_CHARACTERS) + " characters");
+                    line, "a file can have at most " + InputLimits.spell(source.maxCharacters()) + " characters");
         }
         previous = character;
     }

@@ -10,8 +10,12 @@ import java.nio.file.Path;
  * A file to read.
  *
  * @param name what messages call it
+ * @param maxCharacters once unpacked
  */
-public record Source(String name, Opener opener) {
+public record Source(String name, Opener opener, long maxLines, long maxCharacters) {
+    public Source(String name, Opener opener) {
+        this(name, opener, Long.MAX_VALUE, InputLimits.FILE_CHARACTERS);
+    }
     /** Called once for each reading, so a pipe will do. */
     @FunctionalInterface
     public interface Opener {

@@ -34,7 +34,7 @@ final class TraceBuilder {
         return new Job(id, shared(name), submittedAt, shared, walltimeMillis, shared(scope), TEMPLATES);
     }
 
-    private String shared(String text) {
+    String shared(String text) {
         return texts.computeIfAbsent(text, Function.identity());
     }
 

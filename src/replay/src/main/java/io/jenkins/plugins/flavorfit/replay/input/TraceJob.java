@@ -7,11 +7,18 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
  *
  * @param runtimeMillis zero in a jobs file that gives none
  * @param command empty unless the file was read for running
+ * @param label the Jenkins label that it was queued with, or empty
  */
-public record TraceJob(Job job, long runtimeMillis, String command) {
+public record TraceJob(Job job, long runtimeMillis, String command, String label) {
+    public TraceJob(Job job, long runtimeMillis, String command) {
+        this(job, runtimeMillis, command, "");
+    }
+
     public TraceJob submittedAt(long moment) {
-        Job moved =
-                new Job(job.id(), job.name(), moment, job.demand(), job.walltimeMillis(), job.scope(), job.templates());
-        return new TraceJob(moved, runtimeMillis, command);
+        return with(job.at(moment));
+    }
+
+    public TraceJob with(Job changed) {
+        return new TraceJob(changed, runtimeMillis, command, label);
     }
 }

@@ -1,22 +1,27 @@
 package io.jenkins.plugins.flavorfit.replay.peers;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.plan.Room;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jenkins' EC2 and OpenStack plugins at their best: a template for every flavor, each job labelled for the cheapest that
- * holds it, one executor on each agent, and no delay before provisioning.
+ * gives each executor room for it, and no delay before provisioning.
  */
 public final class TemplatesPeer extends Peer {
     public static final long DEFAULT_IDLE_MILLIS = 30 * Durations.MINUTE;
 
-    private static final int EXECUTORS = 1;
+    private final int executors;
 
     /** What a job asks for and an agent offers. */
     private record Label(String template, String flavor) {
@@ -26,33 +31,98 @@ public final class TemplatesPeer extends Peer {
     }
 
     public TemplatesPeer(long idleMillis) {
+        this(idleMillis, 1);
+    }
+
+    /** @param executors on each agent */
+    public TemplatesPeer(long idleMillis, int executors) {
         super(idleMillis);
+        this.executors = executors;
     }
 
     @Override
     void serve(PeerRound round) {
         Map<Label, List<Room>> agents = withFreeExecutor(round);
+        Map<Label, Order> latestOrder = new HashMap<>();
+        List<Order> orders = new ArrayList<>();
         for (PeerRound.Pending pending : round.queue) {
-            Offer wanted = pending.alone();
-            List<Room> labelled = wanted == null ? null : agents.get(Label.of(wanted));
-            Room agent = labelled == null ? null : PeerRound.firstFit(labelled, pending.job());
-            if (labelled == null || agent == null) {
-                round.launchAlone(pending);
-            } else {
+            Offer wanted = labelledFor(pending);
+            if (wanted == null) {
+                round.holdUp(pending);
+                continue;
+            }
+            List<Room> labelled = agents.getOrDefault(Label.of(wanted), List.of());
+            Room agent = PeerRound.firstFit(labelled, pending.job());
+            Order order = latestOrder.get(Label.of(wanted));
+            if (agent != null) {
                 round.book(pending, agent);
-                if (agent.jobs() == EXECUTORS) {
+                if (agent.jobs() == executors) {
                     labelled.remove(agent);
                 }
+            } else if (order != null && order.jobs.size() < executors && order.holds(pending.job())) {
+                order.add(pending.job());
+            } else if (round.budget.admits(wanted)) {
+                round.budget.take(wanted);
+                order = new Order(wanted, pending.job());
+                latestOrder.put(Label.of(wanted), order);
+                orders.add(order);
+            } else {
+                round.hold(pending, round.budget.obstacle(wanted));
             }
+        }
+        orders.forEach(order -> round.launch(order.offer, order.jobs, order.together));
+    }
+
+    /** Where no flavor has room for the job on every executor, the one with room on the most. */
+    private @Nullable Offer labelledFor(PeerRound.Pending pending) {
+        Offer best = pending.alone();
+        Resources needs = pending.job().needs();
+        Resources together = needs;
+        for (int slices = 2;
+                best != null && slices <= executors && !pending.job().demand().exclusive();
+                slices++) {
+            together = together.plus(needs);
+            Offer larger = pending.shelf().cheapest(together);
+            if (larger == null) {
+                break;
+            }
+            best = larger;
+        }
+        return best;
+    }
+
+    /** An agent that this round will launch. */
+    private static final class Order {
+        final Offer offer;
+        final List<Job> jobs = new ArrayList<>();
+        Resources together;
+
+        Order(Offer offer, Job first) {
+            this.offer = offer;
+            jobs.add(first);
+            together = first.needs();
+        }
+
+        boolean holds(Job job) {
+            Job first = jobs.get(0);
+            return first.scope().equals(job.scope())
+                    && !first.demand().exclusive()
+                    && !job.demand().exclusive()
+                    && offer.usable().holds(together.plus(job.needs()));
+        }
+
+        void add(Job job) {
+            jobs.add(job);
+            together = together.plus(job.needs());
         }
     }
 
     /** The agent that worked last comes first, so that the others time out; those that boot come last. */
-    private static Map<Label, List<Room>> withFreeExecutor(PeerRound round) {
+    private Map<Label, List<Room>> withFreeExecutor(PeerRound round) {
         Stream<Room> ready = round.ready.stream()
-                .filter(agent -> agent.jobs() < EXECUTORS)
+                .filter(agent -> agent.jobs() < executors)
                 .sorted(Comparator.comparingLong(agent -> -agent.machine().idleSince()));
-        return Stream.concat(ready, round.booting.stream().filter(agent -> agent.jobs() < EXECUTORS))
+        return Stream.concat(ready, round.booting.stream().filter(agent -> agent.jobs() < executors))
                 .collect(Collectors.groupingBy(agent -> Label.of(agent.machine().offer())));
     }
 }

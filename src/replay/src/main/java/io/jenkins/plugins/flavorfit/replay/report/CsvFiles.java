@@ -8,7 +8,6 @@ import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
@@ -21,7 +20,6 @@ final class CsvFiles {
 
     private static final CSVFormat FORMAT =
             CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
-    private static final Pattern FORMULA = Pattern.compile("(?!-\\d+$)\\s*[-=+@]|[\t\r]");
 
     private CsvFiles() {}
 
@@ -31,16 +29,16 @@ final class CsvFiles {
         for (JobRun run : schedule.jobs()) {
             Resources needs = run.job().demand().needs();
             csv.printRecord(
-                    text(run.job().id()),
-                    seconds(run.job().submittedAt()),
-                    run.started() ? seconds(run.start()) : null,
-                    run.started() ? seconds(run.end()) : null,
+                    Cells.text(run.job().id()),
+                    Cells.seconds(run.job().submittedAt()),
+                    run.started() ? Cells.seconds(run.start()) : null,
+                    run.started() ? Cells.seconds(run.end()) : null,
                     run.machine(),
                     run.status(),
-                    text(run.job().name()),
+                    Cells.text(run.job().name()),
                     needs.cores(),
                     (needs.memoryBytes() + Size.MIB - 1) / Size.MIB,
-                    text(run.reason()));
+                    Cells.text(run.reason()));
         }
     }
 
@@ -52,20 +50,11 @@ final class CsvFiles {
             BigDecimal cost = Json.number(machine.cost());
             csv.printRecord(
                     machine.id(),
-                    text(machine.flavor().name()),
-                    seconds(machine.requested()),
-                    ready == null ? null : seconds(ready),
-                    seconds(machine.released()),
+                    Cells.text(machine.flavor().name()),
+                    Cells.seconds(machine.requested()),
+                    ready == null ? null : Cells.seconds(ready),
+                    Cells.seconds(machine.released()),
                     cost == null ? null : cost.toPlainString());
         }
-    }
-
-    /** An apostrophe keeps a spreadsheet from running what begins like a formula. */
-    private static String text(String value) {
-        return FORMULA.matcher(value).lookingAt() ? "'" + value : value;
-    }
-
-    private static String seconds(long millis) {
-        return BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString();
     }
 }

@@ -4,6 +4,7 @@ import com.samskivert.mustache.Mustache;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
@@ -27,15 +28,26 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The page for people. It is one file, loads nothing, and does not grow with the trace. */
-final class HtmlReport {
+public final class HtmlReport {
     private static final int MAX_FLAVORS = 8;
     private static final int MAX_PROBLEMS = 10;
 
     private HtmlReport() {}
 
     static String of(Outcome outcome) throws IOException {
+        return of(outcome, false);
+    }
+
+    /** The subject's report, under a table of all the set-ups. */
+    public static String of(Comparison comparison) throws IOException {
+        return of(comparison.subject(), SideBySide.table(comparison));
+    }
+
+    /** @param comparison a section's model, or false for none */
+    private static String of(Outcome outcome, Object comparison) throws IOException {
         Schedule schedule = outcome.schedule();
         Map<String, Object> page = new HashMap<>();
+        page.put("comparison", comparison);
         page.put("kind", outcome.simulated() ? "Replay" : "Run");
         page.put("source", new File(outcome.trace().source()).getName());
         page.put("answer", Wording.answer(outcome));
@@ -93,7 +105,7 @@ final class HtmlReport {
         return Map.of("name", name, "value", value, "note", note);
     }
 
-    private static String money(@Nullable Double amount) {
+    static String money(@Nullable Double amount) {
         return amount == null ? "no price" : Wording.amount(amount);
     }
 

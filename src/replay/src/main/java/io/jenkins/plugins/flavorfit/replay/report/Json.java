@@ -36,6 +36,10 @@ public final class Json {
     }
 
     public static String summary(Outcome outcome) {
+        return of(summaryFields(outcome));
+    }
+
+    public static Map<String, @Nullable Object> summaryFields(Outcome outcome) {
         Schedule schedule = outcome.schedule();
         Map<String, @Nullable Object> summary = new LinkedHashMap<>();
         summary.put("version", FORMAT_VERSION);
@@ -51,7 +55,7 @@ public final class Json {
         summary.put("wait_p95", number((double) outcome.waits().p95() / Durations.SECOND));
         summary.put("skipped_by_reason", outcome.trace().skipped());
         summary.put("assumed", outcome.trace().assumed());
-        return of(summary);
+        return summary;
     }
 
     /** Without the last digits, which are noise from adding up. */

@@ -15,27 +15,25 @@ import org.jspecify.annotations.Nullable;
 /** A cloud in which every launch succeeds after a fixed time, and all else takes none. */
 final class SimulatedCloud implements CloudPort {
     private final Agenda agenda;
-    private final List<Flavor> flavors;
-    private final long bootMillis;
+    private final Supply supply;
     private final Ledger ledger;
 
-    SimulatedCloud(Agenda agenda, List<Flavor> flavors, long bootMillis, Ledger ledger) {
+    SimulatedCloud(Agenda agenda, Supply supply, Ledger ledger) {
         this.agenda = agenda;
-        this.flavors = flavors;
-        this.bootMillis = bootMillis;
+        this.supply = supply;
         this.ledger = ledger;
     }
 
     @Override
     public void flavors(String template, Reply<List<Flavor>> reply) {
-        agenda.after(0, () -> reply.done(flavors));
+        agenda.after(0, () -> reply.done(supply.flavors().apply(template)));
     }
 
     @Override
     public void launch(LaunchRequest request, Reply<Instance> reply) {
         String id = request.machineId();
         ledger.requested(id, request.flavor(), agenda.now());
-        agenda.after(bootMillis, () -> reply.done(Instance.running(id, id, id)));
+        agenda.after(supply.bootMillis(), () -> reply.done(Instance.running(id, id, id)));
     }
 
     @Override

@@ -36,16 +36,20 @@ public final class Simulation implements Host {
     private final Map<String, Queued> queued = new HashMap<>();
     private final List<String> placed = new ArrayList<>();
     private final JobRun[] runs;
+    private final boolean keepsMachinesUp;
     private int submitted;
+    private int ended;
     private long launched;
 
-    private Simulation(List<TraceJob> jobs, List<Flavor> flavors, Settings settings, Planner planner, long bootMillis) {
+    private Simulation(List<TraceJob> jobs, Supply supply, Settings settings, Planner planner) {
         this.jobs = jobs;
         runs = new JobRun[jobs.size()];
+        keepsMachinesUp = settings.templates().stream()
+                .anyMatch(template -> template.upkeep().minMachines() > 0);
         ledger = new Ledger(settings.billing());
-        CloudPort cloud = new SimulatedCloud(agenda, flavors, bootMillis, ledger);
+        CloudPort cloud = new SimulatedCloud(agenda, supply, ledger);
         controller = new Controller(
-                settings.with(Timing.simulated(bootMillis)),
+                settings.with(Timing.simulated(supply.bootMillis())),
                 planner,
                 new Ports(agenda::now, () -> "m" + ++launched, cloud, this, Store.NONE));
     }
@@ -53,10 +57,16 @@ public final class Simulation implements Host {
     /** @param jobs in order of submission, from time 0 */
     public static Schedule replay(
             List<TraceJob> jobs, List<Flavor> flavors, Settings settings, Planner planner, long bootMillis) {
-        return new Simulation(jobs, flavors, settings, planner, bootMillis).run();
+        return replay(jobs, Supply.of(flavors, bootMillis), settings, planner, Progress.IGNORED);
     }
 
-    private Schedule run() {
+    /** @param jobs in order of submission, from time 0 */
+    public static Schedule replay(
+            List<TraceJob> jobs, Supply supply, Settings settings, Planner planner, Progress progress) {
+        return new Simulation(jobs, supply, settings, planner).run(progress);
+    }
+
+    private Schedule run(Progress progress) {
         long review = 0;
         while (submitted < jobs.size() || !queued.isEmpty() || !controller.isEmpty()) {
             long next = Math.min(review, Math.min(agenda.nextDue(), nextSubmit()));
@@ -69,9 +79,16 @@ public final class Simulation implements Host {
                 queued.put(job.job().id(), new Queued(submitted++, job.runtimeMillis()));
                 controller.submit(job.job());
             }
+            int endedBefore = ended;
+            // Otherwise those would be paid for without end.
+            controller.setRetiring(keepsMachinesUp && ended == jobs.size());
             review = Math.max(next + 1, controller.step());
             placed.forEach(controller::started);
             placed.clear();
+            if (keepsMachinesUp && ended == jobs.size() && endedBefore < ended) {
+                review = next + 1;
+            }
+            progress.reached((double) (submitted - queued.size()) / Math.max(1, jobs.size()));
         }
         return new Schedule(Arrays.asList(runs), ledger.machines());
     }
@@ -85,12 +102,16 @@ public final class Simulation implements Host {
         Queued entry = Objects.requireNonNull(queued.remove(job.id()));
         runs[entry.position()] = JobRun.done(job, agenda.now(), agenda.now() + entry.runtimeMillis(), machine.id());
         placed.add(job.id());
-        agenda.after(entry.runtimeMillis(), () -> controller.finished(job.id()));
+        agenda.after(entry.runtimeMillis(), () -> {
+            ended++;
+            controller.finished(job.id());
+        });
     }
 
     @Override
     public void refuse(Job job, Reason reason) {
         Queued entry = Objects.requireNonNull(queued.remove(job.id()));
+        ended++;
         runs[entry.position()] = JobRun.neverStarted(
                 job, JobRun.Status.UNPLACEABLE, reason.text().intern());
     }

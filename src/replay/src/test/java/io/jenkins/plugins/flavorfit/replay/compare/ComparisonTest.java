@@ -1,0 +1,135 @@
+package io.jenkins.plugins.flavorfit.replay.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import io.jenkins.plugins.flavorfit.engine.fit.NameFilter;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import io.jenkins.plugins.flavorfit.replay.input.Traces;
+import io.jenkins.plugins.flavorfit.replay.report.HtmlReport;
+import io.jenkins.plugins.flavorfit.replay.report.SideBySide;
+import io.jenkins.plugins.flavorfit.replay.simulation.Progress;
+import io.jenkins.plugins.flavorfit.replay.simulation.Supply;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import org.junit.Test;
+
+/** A boot takes 60 seconds, and today's agents go after 300 idle ones. */
+public class ComparisonTest {
+    private static final Settings CLOUD = Settings.of(Template.of(Template.DEFAULT_NAME));
+    private static final Supply SUPPLY = Supply.of(
+            List.of(
+                    Flavor.of("small", 2, Size.gib(8)).withPrice(0.36),
+                    Flavor.of("large", 8, Size.gib(32)).withPrice(1.44),
+                    Flavor.of("<b>burst", 4, Size.gib(16)).withPrice(0.72).withClass(FlavorClass.BURSTABLE)),
+            60_000);
+    private static final String THREE =
+            "submit,runtime,cores,memory,scope\n0,100,2,1GB,a\n0,100,2,1GB,b\n0,100,2,1GB,c\n";
+
+    @Test
+    public void todayFillsExecutorsWhateverTheScope() {
+        assertThat(machines(today("", 1))).containsExactly("small", "small", "small");
+        assertThat(machines(today("", 2))).containsExactly("large", "large");
+        assertThat(machines(today("", 4))).containsExactly("large");
+        assertThat(machines(today("large", 1))).containsExactly("large", "large", "large");
+        // It holds two of the jobs, however many executors it has.
+        assertThat(machines(today("*burst", 4))).containsExactly("<b>burst", "<b>burst");
+    }
+
+    @Test
+    public void theReportBeginsWithBothBills() throws IOException {
+        Comparison comparison = compare(THREE, Progress.IGNORED, today("large", 1), today("*burst", 1));
+        // Three machines for 460 seconds each.
+        assertThat(comparison.subject().cost()).isCloseTo(0.552, within(1e-9));
+        assertThat(comparison.savingOver(comparison.results().get(1))).isCloseTo(-1, within(1e-9));
+        assertThat(HtmlReport.of(comparison))
+                .containsSubsequence("Side by side", "100% dearer", ">0.55<", ">0.28<", "Lower bound");
+        assertThat(HtmlReport.of(compare(THREE, Progress.IGNORED, today("<b>burst", 1))))
+                .contains("&lt;b&gt;burst")
+                .doesNotContain("<b>burst");
+    }
+
+    @Test
+    public void noSavingIsClaimedForDifferentWork() {
+        Comparison comparison =
+                compare(THREE + "5,100,8,1GB,a\n", Progress.IGNORED, SetUp.flavorfit(CLOUD), today("small", 1));
+        assertThat(comparison.savingOver(comparison.results().get(1))).isNull();
+        assertThat(SideBySide.verdicts(comparison)).singleElement().asString().contains("different work");
+    }
+
+    @Test
+    public void progressRisesToOneAndCanEndTheReplay() {
+        List<Double> shares = new ArrayList<>();
+        compare(THREE, shares::add, SetUp.flavorfit(CLOUD), today("", 1));
+        assertThat(shares).isSorted().startsWith(0.0).contains(0.5).endsWith(1.0);
+        assertThatThrownBy(() -> compare(
+                        THREE,
+                        share -> {
+                            throw new CancellationException();
+                        },
+                        today("", 1)))
+                .isInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    public void machinesThatAreKeptUpGoWhenTheLastJobEndsOrIsRefused() {
+        Upkeep warm = new Upkeep(1, Demand.DEFAULT, Durations.HOUR, Integer.MAX_VALUE);
+        Settings cloud = Settings.of(Template.of(Template.DEFAULT_NAME).with(warm));
+        assertThat(compare(THREE, Progress.IGNORED, SetUp.flavorfit(cloud))
+                        .subject()
+                        .schedule()
+                        .end())
+                .isEqualTo(160_000);
+        assertThat(compare(THREE + "900,1,64,1GB,a\n", Progress.IGNORED, SetUp.flavorfit(cloud))
+                        .subject()
+                        .schedule()
+                        .end())
+                .isEqualTo(900_001);
+    }
+
+    @Test
+    public void aSourceCanHaveTighterLimits() {
+        assertThat(read(THREE, 4, THREE.length()).jobs()).hasSize(3);
+        assertThatThrownBy(() -> read(THREE, 3, 1000)).hasMessage("t.csv: a file can have at most 3 lines");
+        assertThatThrownBy(() -> read(THREE, 4, 50)).hasMessageContaining("at most 50 characters");
+    }
+
+    private static SetUp today(String flavors, int executors) {
+        return SetUp.today(CLOUD, NameFilter.parse(flavors, null), executors, 300_000);
+    }
+
+    private static List<String> machines(SetUp setUp) {
+        return compare(THREE, Progress.IGNORED, setUp).subject().schedule().machines().stream()
+                .map(run -> run.flavor().name())
+                .toList();
+    }
+
+    private static Comparison compare(String csv, Progress progress, SetUp... setUps) {
+        return Comparison.replay(read(csv, 100, 1000), SUPPLY, List.of(setUps), Map.of(), progress);
+    }
+
+    private static Trace read(String csv, int lines, int characters) {
+        return Traces.read(
+                new Source(
+                        "t.csv",
+                        () -> new ByteArrayInputStream(csv.getBytes(StandardCharsets.UTF_8)),
+                        lines,
+                        characters),
+                Traces.Purpose.REPLAY);
+    }
+}
