@@ -40,6 +40,7 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     public static final String DEFAULT_DEMAND = "cores=1 mem=2GiB";
 
     private String defaultDemand = DEFAULT_DEMAND;
+    private boolean observeOnly;
     private boolean takeUnlabelled;
     private Sharing sharing = Sharing.FOLDER;
     private boolean measure = true;
@@ -56,6 +57,12 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     @Restricted(NoExternalUse.class)
     public static List<FlavorfitCloud> configured() {
         return Jenkins.get().clouds.getAll(FlavorfitCloud.class);
+    }
+
+    /** Those that take builds, as opposed to observing them. */
+    @Restricted(NoExternalUse.class)
+    public static List<FlavorfitCloud> claiming() {
+        return configured().stream().filter(cloud -> !cloud.observeOnly).toList();
     }
 
     public abstract List<? extends AgentTemplate> getTemplates();
@@ -88,6 +95,12 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
 
     @Restricted(NoExternalUse.class)
     public Settings settings() {
+        return observeOnly ? liveSettings().onDemandOnly() : liveSettings();
+    }
+
+    /** As they would be if it did more than observe. */
+    @Restricted(NoExternalUse.class)
+    public Settings liveSettings() {
         List<Template> templates = getTemplates().stream()
                 .map(template -> template.forEngine(demandByDefault()))
                 .toList();
@@ -149,6 +162,9 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
 
     @Override
     public boolean canProvision(CloudState state) {
+        if (observeOnly) {
+            return false;
+        }
         BuildLabel label = BuildLabel.of(state.getLabel());
         // A job's form asks why a label is wrong only if some cloud claims it.
         return label.error() != null || !templatesFor(label).isEmpty();
@@ -167,6 +183,15 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     @DataBoundSetter
     public void setDefaultDemand(@Nullable String defaultDemand) {
         this.defaultDemand = Objects.requireNonNullElse(Util.fixEmptyAndTrim(defaultDemand), DEFAULT_DEMAND);
+    }
+
+    public boolean isObserveOnly() {
+        return observeOnly;
+    }
+
+    @DataBoundSetter
+    public void setObserveOnly(boolean observeOnly) {
+        this.observeOnly = observeOnly;
     }
 
     public boolean isTakeUnlabelled() {

@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.engine.control;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
 import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
 import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
@@ -24,6 +25,17 @@ public record Settings(
     public static Settings of(Template... templates) {
         return new Settings(
                 List.of(templates), Overheads.DEFAULT, Limits.NONE, Billing.DEFAULT, Preferences.DEFAULT, Timing.LIVE);
+    }
+
+    /** The same, with no machine launched unless a job waits for it. */
+    public Settings onDemandOnly() {
+        return new Settings(
+                templates.stream().map(template -> template.with(Upkeep.NONE)).toList(),
+                overheads,
+                limits,
+                billing,
+                new Preferences(preferences.waitCost(), preferences.maxIdleMillis(), false),
+                timing);
     }
 
     public Settings with(Overheads changed) {

@@ -47,8 +47,11 @@ public final class Builds {
     /** Equal for runs of the same work: the job, and for a block the stages and branches around it. */
     public static String workName(Queue.Task task) {
         Item job = jobOf(task);
-        StringJoiner name = new StringJoiner(NAME_SEPARATOR).add(job == null ? task.getName() : job.getFullName());
-        FlowNode node = flowNode(task);
+        return workName(job == null ? task.getName() : job.getFullName(), flowNode(task));
+    }
+
+    public static String workName(String job, @Nullable FlowNode node) {
+        StringJoiner name = new StringJoiner(NAME_SEPARATOR).add(job);
         if (node != null) {
             List<FlowNode> outermostFirst = new ArrayList<>(node.getEnclosingBlocks());
             Collections.reverse(outermostFirst);
@@ -123,7 +126,8 @@ public final class Builds {
         return false;
     }
 
-    private static @Nullable FlowNode flowNode(Queue.Task task) {
+    /** Null for anything but a block. */
+    public static @Nullable FlowNode flowNode(Queue.Task task) {
         try {
             return task instanceof PlaceholderTask block ? block.getNode() : null;
         } catch (IOException e) {

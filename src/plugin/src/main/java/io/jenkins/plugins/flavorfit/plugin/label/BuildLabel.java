@@ -102,7 +102,7 @@ public record BuildLabel(String text, String plain, List<String> terms, @Nullabl
                         || (named.lookingAt()
                                 && Requirement.meantBy(named.group(1)).isPresent());
         return found
-                && FlavorfitCloud.configured().stream()
+                && FlavorfitCloud.claiming().stream()
                         .flatMap(cloud -> cloud.getTemplates().stream())
                         .noneMatch(template -> Label.parse(template.getLabels()).contains(atom));
     }

@@ -27,10 +27,10 @@ public final class LabelSwap extends InvisibleAction implements LabelAssignmentA
         swapped = label.swapped();
     }
 
-    /** With no flavorfit cloud left, the build has its own label back. */
+    /** With no flavorfit cloud left that takes builds, the build has its own label back. */
     public static @Nullable LabelSwap of(Queue.Item item) {
         LabelSwap swap = item.getAction(LabelSwap.class);
-        return swap == null || FlavorfitCloud.configured().isEmpty() ? null : swap;
+        return swap == null || FlavorfitCloud.claiming().isEmpty() ? null : swap;
     }
 
     public BuildLabel written() {
@@ -39,7 +39,7 @@ public final class LabelSwap extends InvisibleAction implements LabelAssignmentA
 
     @Override
     public @Nullable Label getAssignedLabel(SubTask task) {
-        return FlavorfitCloud.configured().isEmpty() ? null : Jenkins.get().getLabel(swapped);
+        return FlavorfitCloud.claiming().isEmpty() ? null : Jenkins.get().getLabel(swapped);
     }
 
     /** Adds the swap as builds are queued. */
@@ -47,8 +47,7 @@ public final class LabelSwap extends InvisibleAction implements LabelAssignmentA
     public static final class OnQueueing extends Queue.QueueDecisionHandler {
         @Override
         public boolean shouldSchedule(Queue.Task task, List<Action> actions) {
-            if (task instanceof Queue.FlyweightTask
-                    || FlavorfitCloud.configured().isEmpty()) {
+            if (task instanceof Queue.FlyweightTask || FlavorfitCloud.claiming().isEmpty()) {
                 return true;
             }
             actions.removeIf(LabelSwap.class::isInstance);

@@ -15,7 +15,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public final class RequirementValidator implements LabelValidator {
     @Override
     public FormValidation check(Item item, Label label) {
-        String error = FlavorfitCloud.configured().isEmpty()
+        String error = FlavorfitCloud.claiming().isEmpty()
                 ? null
                 : BuildLabel.of(label).error();
         return error == null ? FormValidation.ok() : FormValidation.error("flavorfit: " + error);

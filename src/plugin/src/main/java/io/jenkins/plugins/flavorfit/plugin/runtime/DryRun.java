@@ -72,7 +72,9 @@ public record DryRun(List<Answer> answers, double pricePerHour) {
 
     /** Each cloud in turn is asked about the builds that the ones before it could not take. */
     public static DryRun of(List<String> texts, @Nullable Item owner) throws InterruptedException {
-        List<FlavorfitCloud> clouds = Runtimes.get().serving();
+        // Clouds that only observe answer if there is no other.
+        List<FlavorfitCloud> claiming = Runtimes.get().claiming();
+        List<FlavorfitCloud> clouds = claiming.isEmpty() ? Runtimes.get().serving() : claiming;
         List<BuildLabel> labels = read(texts, clouds);
         List<Answer> answers = new ArrayList<>();
         for (int i = 0; i < labels.size(); i++) {
@@ -93,6 +95,17 @@ public record DryRun(List<Answer> answers, double pricePerHour) {
             }
         }
         return new DryRun(answers, price);
+    }
+
+    /** What one cloud would decide. The id of each ask's job is its position. */
+    public static List<Answer> in(FlavorfitCloud cloud, List<String> labels, List<Ask> asks)
+            throws InterruptedException {
+        List<Answer> answers = new ArrayList<>();
+        labels.forEach(label -> answers.add(new Answer(label, null, Outcome.NEVER, null, "the cloud gave no answer")));
+        Map<String, Ask> byId = new LinkedHashMap<>();
+        asks.forEach(ask -> byId.put(ask.job().id(), ask));
+        record(plan(cloud, asks.stream().map(Ask::job).toList()), byId, answers);
+        return answers;
     }
 
     private static List<BuildLabel> read(List<String> texts, List<FlavorfitCloud> clouds) {

@@ -56,6 +56,11 @@ public final class Runtimes extends PeriodicWork {
         return List.copyOf(runtimes.values());
     }
 
+    /** Of those, the ones that take builds. */
+    public List<FlavorfitCloud> claiming() {
+        return serving.stream().filter(cloud -> !cloud.isObserveOnly()).toList();
+    }
+
     public @Nullable CloudRuntime of(FlavorfitCloud cloud) {
         return runtimes.values().stream()
                 .filter(runtime -> runtime.serves(cloud))

@@ -35,7 +35,7 @@ final class WaitingBuilds {
 
     /** The jobs of those builds whose turn it is with this cloud, if it is still configured. */
     List<Job> select(List<Queue.Item> items, @Nullable FlavorfitCloud cloud) {
-        List<FlavorfitCloud> clouds = Runtimes.get().serving();
+        List<FlavorfitCloud> clouds = Runtimes.get().claiming();
         Map<String, Entry> selected = new LinkedHashMap<>();
         for (Queue.Item item : clouds.isEmpty() ? List.<Queue.Item>of() : items) {
             Claim claim = Claim.of(item);

@@ -1,0 +1,17 @@
+package io.jenkins.plugins.flavorfit.plugin.record;
+
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/**
+ * One row of the record.
+ *
+ * @param placed whether flavorfit chose its agent, so that its needs are what it was really given
+ * @param use null if it was not measured, or only in part
+ */
+@Restricted(NoExternalUse.class)
+public record RecordedBuild(Work work, Stay stay, Needs needs, boolean placed, @Nullable Use use) {
+    /** Its peaks. */
+    public record Use(double cores, long memoryBytes) {}
+}

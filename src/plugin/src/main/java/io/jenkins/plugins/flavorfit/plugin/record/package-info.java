@@ -1,0 +1,7 @@
+/** The record of all builds, on any agent, as a trace that can be replayed. */
+@Internal
+@NullMarked
+package io.jenkins.plugins.flavorfit.plugin.record;
+
+import io.jenkins.plugins.flavorfit.engine.Internal;
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,144 @@
+package io.jenkins.plugins.flavorfit.plugin.whatif;
+
+import hudson.Extension;
+import hudson.ExtensionList;
+import hudson.model.Queue;
+import hudson.model.queue.QueueListener;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.builds.Ask;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import io.jenkins.plugins.flavorfit.plugin.builds.Route;
+import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import io.jenkins.plugins.flavorfit.plugin.label.LabelSwap;
+import io.jenkins.plugins.flavorfit.plugin.record.Background;
+import io.jenkins.plugins.flavorfit.plugin.runtime.DryRun;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import jenkins.util.AtmostOneTaskExecutor;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Notes what each observing cloud would do with the builds that join the queue. */
+@Extension
+@Restricted(NoExternalUse.class)
+public final class Observer extends QueueListener {
+    private static final Logger LOGGER = Logger.getLogger(Observer.class.getName());
+    private static final int MAX_KEPT = 100;
+    private static final int MAX_UNREAD = 1000;
+    private static final long GATHERING_MILLIS = 500;
+
+    /** @param text what the cloud would have done, and why */
+    public record Observation(String cloud, long at, String build, String text) {
+        public String age() {
+            return Durations.format(System.currentTimeMillis() - at);
+        }
+    }
+
+    private record Arrival(Queue.Item item, String label) {}
+
+    private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>(MAX_UNREAD);
+    private final Deque<Observation> newestFirst = new ArrayDeque<>();
+    private final AtmostOneTaskExecutor<Boolean> worker =
+            new AtmostOneTaskExecutor<>(Background.thread("observer", 2), this::observe);
+
+    /** A build can become buildable again and again. Its item is made anew each time, but not its future. */
+    private final Set<Object> seen = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    static synchronized List<Observation> of(FlavorfitCloud cloud) {
+        return ExtensionList.lookupSingleton(Observer.class).newestFirst.stream()
+                .filter(observation -> observation.cloud().equals(cloud.name))
+                .toList();
+    }
+
+    private static List<FlavorfitCloud> observing() {
+        return Runtimes.get().serving().stream()
+                .filter(FlavorfitCloud::isObserveOnly)
+                .toList();
+    }
+
+    @Override
+    public void onEnterBuildable(Queue.BuildableItem item) {
+        if (observing().isEmpty()
+                || item.task instanceof Queue.FlyweightTask
+                || Builds.isResuming(item)
+                || !seen.add(item.getFuture())) {
+            return;
+        }
+        LabelSwap swap = item.getAction(LabelSwap.class);
+        if (arrivals.offer(
+                new Arrival(item, (swap == null ? BuildLabel.of(item.getAssignedLabel()) : swap.written()).text()))) {
+            Future<?> unused = worker.submit();
+        }
+    }
+
+    /** Builds that arrive together are planned together, as they would be live. */
+    private boolean observe() throws InterruptedException {
+        Thread.sleep(GATHERING_MILLIS);
+        List<Arrival> batch = new ArrayList<>();
+        arrivals.drainTo(batch);
+        for (FlavorfitCloud cloud : observing()) {
+            try {
+                observe(cloud, batch);
+            } catch (RuntimeException e) {
+                LOGGER.log(
+                        Level.WARNING,
+                        e,
+                        () -> "Cloud " + cloud.name + " could not plan for the builds that it observes");
+            }
+        }
+        return true;
+    }
+
+    private void observe(FlavorfitCloud cloud, List<Arrival> batch) throws InterruptedException {
+        List<String> labels = new ArrayList<>();
+        List<Ask> asks = new ArrayList<>();
+        for (Arrival arrival : batch) {
+            Queue.Task task = arrival.item().task;
+            BuildLabel label = BuildLabel.parse(arrival.label());
+            String name = Builds.workName(task);
+            Ask ask = Ask.of(
+                    Integer.toString(asks.size()),
+                    name,
+                    arrival.item().getInQueueSince(),
+                    Builds.jobOf(task),
+                    label,
+                    cloud);
+            String objection = cloud.objectionTo(arrival.item());
+            if (ask != null && objection == null) {
+                labels.add(label.text());
+                asks.add(ask);
+            } else {
+                String why = ask != null
+                        ? objection
+                        : label.isUnlabelled() ? "it has no label" : Route.whyNoTemplate(label, List.of(cloud));
+                note(cloud, name, "would not take it: " + why);
+            }
+        }
+        List<DryRun.Answer> answers = asks.isEmpty() ? List.of() : DryRun.in(cloud, labels, asks);
+        for (int i = 0; i < answers.size(); i++) {
+            note(cloud, asks.get(i).job().name(), answers.get(i).text());
+        }
+    }
+
+    private void note(FlavorfitCloud cloud, String build, String text) {
+        LOGGER.info(() -> ("Cloud " + cloud.name + " observes " + build + ": " + text).replaceAll("\\p{Cc}", " "));
+        synchronized (Observer.class) {
+            newestFirst.addFirst(new Observation(cloud.name, System.currentTimeMillis(), build, text));
+            if (newestFirst.size() > MAX_KEPT) {
+                newestFirst.removeLast();
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+/** What a cloud would do: with the builds that it observes, and with a trace. */
+@Internal
+@NullMarked
+package io.jenkins.plugins.flavorfit.plugin.whatif;
+
+import io.jenkins.plugins.flavorfit.engine.Internal;
+import org.jspecify.annotations.NullMarked;
