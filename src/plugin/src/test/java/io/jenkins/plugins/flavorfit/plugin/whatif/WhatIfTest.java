@@ -230,6 +230,7 @@ public class WhatIfTest {
     }
 
     private int status(JenkinsRule.WebClient browser, String url, HttpMethod method) throws IOException {
-        return browser.loadWebResponse(new WebRequest(new URL(jenkins.getURL(), url), method)).getStatusCode();
+        return browser.loadWebResponse(new WebRequest(new URL(jenkins.getURL(), url), method))
+                .getStatusCode();
     }
 }
