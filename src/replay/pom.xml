@@ -38,5 +38,11 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <!-- No newer than the one in snakeyaml-api, which supplies it in Jenkins. -->
+      <version>2.3</version>
+    </dependency>
   </dependencies>
 </project>

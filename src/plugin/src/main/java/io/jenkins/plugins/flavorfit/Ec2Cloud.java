@@ -8,10 +8,12 @@ import hudson.util.ListBoxModel;
 import hudson.util.Secret;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Account;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Login;
+import io.jenkins.plugins.flavorfit.ec2.Ec2Names;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Provider;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Settings;
 import io.jenkins.plugins.flavorfit.ec2.InstanceTemplate;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.plugin.runtime.ProviderRecipe;
@@ -202,6 +204,17 @@ public final class Ec2Cloud extends FlavorfitCloud {
         @Override
         public String getDisplayName() {
             return "flavorfit: Amazon EC2";
+        }
+
+        @Override
+        Map<String, String> choices(Provider provider, String field) throws CloudException {
+            Ec2Names names = ((Ec2Provider) provider).names();
+            return switch (field) {
+                case "image" -> names.images();
+                case "subnets" -> names.subnets();
+                case "keyPair" -> withoutHints(names.keyPairs());
+                default -> Map.of();
+            };
         }
 
         @POST

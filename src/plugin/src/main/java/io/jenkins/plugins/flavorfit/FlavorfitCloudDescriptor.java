@@ -3,18 +3,60 @@ package io.jenkins.plugins.flavorfit;
 import hudson.model.Descriptor;
 import hudson.slaves.Cloud;
 import hudson.util.FormValidation;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
+import io.jenkins.plugins.flavorfit.plugin.setup.Preview;
+import io.jenkins.plugins.flavorfit.plugin.setup.UnsavedCloud;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import jenkins.model.Jenkins;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.HttpResponse;
 import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.StaplerRequest2;
 import org.kohsuke.stapler.verb.POST;
 
-/** Checks the fields that all flavorfit clouds share. */
+/** Checks the fields that all flavorfit clouds share, and answers their form's questions. */
 @Restricted(NoExternalUse.class)
 public abstract class FlavorfitCloudDescriptor extends Descriptor<Cloud> {
+    @POST
+    public HttpResponse doTestConnection(StaplerRequest2 request) throws IOException, ServletException {
+        return UnsavedCloud.ask(this, request, true, (cloud, provider) -> new Preview(cloud, provider).connection());
+    }
+
+    @POST
+    public HttpResponse doTryDemand(StaplerRequest2 request, @QueryParameter String label)
+            throws IOException, ServletException {
+        return UnsavedCloud.ask(this, request, true, (cloud, provider) -> new Preview(cloud, provider)
+                .placement(Fields.trimmed(label)));
+    }
+
+    /** The templates are left out, since they are not complete while their fields are being filled. */
+    @POST
+    public HttpResponse doChoices(StaplerRequest2 request, @QueryParameter String field)
+            throws IOException, ServletException {
+        return UnsavedCloud.ask(
+                this, request, false, (cloud, provider) -> Map.of("choices", choices(provider, Fields.trimmed(field))));
+    }
+
+    /** What the cloud offers for a field of a template, each value with a hint. */
+    Map<String, String> choices(Provider provider, String field) throws CloudException {
+        return Map.of();
+    }
+
+    static Map<String, String> withoutHints(List<String> values) {
+        Map<String, String> choices = new LinkedHashMap<>();
+        values.forEach(value -> choices.put(value, ""));
+        return choices;
+    }
+
     @POST
     public FormValidation doCheckMaxMachines(@QueryParameter String value) {
         Jenkins.get().checkPermission(Jenkins.SYSTEM_READ);

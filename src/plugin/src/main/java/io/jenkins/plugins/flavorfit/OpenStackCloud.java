@@ -6,8 +6,10 @@ import hudson.Util;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.openstack.CloudsYaml;
+import io.jenkins.plugins.flavorfit.openstack.Names;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackLogin;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
@@ -191,6 +193,17 @@ public final class OpenStackCloud extends FlavorfitCloud {
         @Override
         public String getDisplayName() {
             return "flavorfit: OpenStack";
+        }
+
+        @Override
+        Map<String, String> choices(Provider provider, String field) throws CloudException {
+            Names names = ((OpenStackProvider) provider).names();
+            return switch (field) {
+                case "image" -> withoutHints(names.images());
+                case "network", "floatingNetwork" -> withoutHints(names.networks());
+                case "keyPair" -> withoutHints(names.keyPairs());
+                default -> Map.of();
+            };
         }
 
         @POST

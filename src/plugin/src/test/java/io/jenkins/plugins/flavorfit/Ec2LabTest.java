@@ -89,6 +89,20 @@ public class Ec2LabTest {
         assertThat(jenkins.jenkins.getNodes()).isEmpty();
     }
 
+    @Test
+    public void theFormListsWhatTheCloudHas() throws Exception {
+        Ec2Cloud cloud = cloud();
+        jenkins.jenkins.clouds.add(cloud);
+        Ec2Template template = cloud.getTemplates().get(0);
+        CloudForm form = CloudForm.of(jenkins.createWebClient(), name);
+        assertThat(form.choices("subnets")).contains(template.getSubnets());
+        assertThat(form.choices("keyPair")).contains(template.getKeyPair());
+        form.type("includeFlavors", "m5.*");
+        assertThat(form.testConnection()).contains("Connected.", "m5.xlarge").doesNotContain("c5.xlarge");
+        assertThat(form.tryDemand("linux && cores=4 && mem=14GB")).contains("it would get m5.xlarge");
+        assertThat(instances()).isEmpty();
+    }
+
     private Ec2Cloud cloud() throws Exception {
         Map<String, String> lab = inLab("env")
                 .filter(line -> line.matches("(AWS|EC2_LAB)_\\w+=.*"))

@@ -53,6 +53,7 @@ public final class Main {
                 .addSubcommand(new PlanCommand())
                 .addSubcommand(new SimulateCommand())
                 .addSubcommand(new RunCommand(environment))
+                .addSubcommand(new ImportCommand())
                 .addSubcommand(new CommandLine.HelpCommand())
                 .registerConverter(double.class, Main::number)
                 .registerConverter(Overhead.class, converter(Overhead::parse))

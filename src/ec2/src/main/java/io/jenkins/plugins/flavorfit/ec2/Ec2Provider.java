@@ -105,6 +105,10 @@ public final class Ec2Provider implements Provider {
         return new String(Base64.getMimeDecoder().decode(encoded), UTF_8);
     }
 
+    public Ec2Names names() {
+        return new Ec2Names(clients.ec2());
+    }
+
     @Override
     public void close() {
         clients.close();

@@ -1,0 +1,142 @@
+package io.jenkins.plugins.flavorfit.plugin.setup;
+
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
+import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
+import io.jenkins.plugins.flavorfit.engine.fit.Exclusion;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Offers;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.pack.BatchPlan;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import io.jenkins.plugins.flavorfit.plugin.builds.Ask;
+import io.jenkins.plugins.flavorfit.plugin.builds.Route;
+import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** What a cloud would do with settings that have not been saved. It only reads from the cloud. */
+@Restricted(NoExternalUse.class)
+public final class Preview {
+    private static final List<String> COLUMNS =
+            List.of("Flavor", "Cores", "Memory", "Usable memory", "Usable disk", "GPUs", "Price an hour");
+
+    private final FlavorfitCloud cloud;
+    private final Provider provider;
+
+    /** All of it is plain text. */
+    public record Table(String title, List<String> columns, List<List<String>> rows) {}
+
+    public Preview(FlavorfitCloud cloud, Provider provider) {
+        this.cloud = cloud;
+        this.provider = provider;
+    }
+
+    /** The quota, and each template's flavors. */
+    public Map<String, Object> connection() throws CloudException {
+        Catalog catalog = catalog();
+        List<Table> tables = new ArrayList<>();
+        for (Template template : cloud.settings().templates()) {
+            List<List<String>> rows = catalog.offers().stream()
+                    .filter(offer -> offer.template().equals(template.name()))
+                    .sorted(Comparator.comparingDouble(Offer::hourlyCost))
+                    .map(Preview::row)
+                    .toList();
+            tables.add(new Table(
+                    "Template " + template.name() + " can use " + Words.count(rows.size(), "flavor"), COLUMNS, rows));
+        }
+        return Map.of("kind", "ok", "message", "Connected. " + quota(provider.headroom()), "tables", tables);
+    }
+
+    /** Where a build with this label would go if no machine were up. */
+    public Map<String, Object> placement(String text) throws CloudException {
+        BuildLabel label = BuildLabel.parse(text.strip());
+        Ask ask = Ask.of("1", "", 0, null, label, cloud);
+        if (ask == null) {
+            return Map.of(
+                    "kind",
+                    "warning",
+                    "message",
+                    label.isUnlabelled()
+                            ? "Write a label, such as linux && cores=4 && mem=14GB."
+                            : "It could never run: " + Route.whyNoTemplate(label, List.of(cloud)) + ".");
+        }
+        BatchPlan plan = BatchPlan.of(List.of(ask.job()), catalog());
+
+        if (plan.launches().isEmpty()) {
+            return Map.of(
+                    "kind",
+                    "warning",
+                    "message",
+                    "It could never run: it " + plan.refusals().get(0).reason().text() + ".");
+        }
+        Offer offer = plan.launches().get(0).offer();
+        return Map.of(
+                "kind",
+                "ok",
+                "message",
+                "On its own it would get " + offer + " from template " + offer.template() + ". It needs "
+                        + ask.account() + ".");
+    }
+
+    private Catalog catalog() throws CloudException {
+        Settings settings = cloud.settings();
+        if (settings.templates().isEmpty()) {
+            throw new BadInputException("Add a template first.");
+        }
+        List<Offer> offers = new ArrayList<>();
+        List<Exclusion> excluded = new ArrayList<>();
+        for (Template template : settings.templates()) {
+            List<Flavor> flavors = provider.flavors(template.name());
+            offers.addAll(Offers.of(template, flavors, settings.overheads()::usable));
+            excluded.addAll(Offers.excluded(template, flavors, settings.overheads()::usable));
+        }
+        return new Catalog(offers, excluded, offer -> null, Map.of());
+    }
+
+    private static List<String> row(Offer offer) {
+        Flavor flavor = offer.flavor();
+        Resources usable = offer.usable();
+        Double price = flavor.pricePerHour();
+        return List.of(
+                flavor.title(),
+                String.valueOf(flavor.cores()),
+                gigabytes(flavor.memory()),
+                gigabytes(usable.memory()),
+                usable.isDiskKnown() ? (flavor.canGrow() ? "up to " : "") + gigabytes(usable.disk()) : "unknown",
+                String.valueOf(flavor.gpus()),
+                price == null ? "unknown" : Words.price(price));
+    }
+
+    /** In one unit, so that a column can be compared; rounded down, so that a label may ask for what it shows. */
+    private static String gigabytes(Size size) {
+        return BigDecimal.valueOf(size.bytes(), 9).setScale(1, RoundingMode.DOWN) + " GB";
+    }
+
+    private static String quota(Headroom left) {
+        List<String> limits = new ArrayList<>();
+        if (left.machines() != Headroom.UNLIMITED.machines()) {
+            limits.add(Words.count(left.machines(), "machine"));
+        }
+        if (left.cores() != Headroom.UNLIMITED.cores()) {
+            limits.add(Words.count(left.cores(), "core"));
+        }
+        if (left.memoryBytes() != Headroom.UNLIMITED.memoryBytes()) {
+            limits.add(gigabytes(new Size(Math.max(0, left.memoryBytes()))) + " of memory");
+        }
+        return limits.isEmpty() ? "The cloud reports no quota." : "The quota leaves " + String.join(", ", limits) + ".";
+    }
+}

@@ -1,0 +1,53 @@
+package io.jenkins.plugins.flavorfit;
+
+import java.io.IOException;
+import java.util.List;
+import org.htmlunit.html.DomElement;
+import org.htmlunit.html.DomNode;
+import org.htmlunit.html.HtmlElement;
+import org.htmlunit.html.HtmlInput;
+import org.htmlunit.html.HtmlPage;
+import org.jvnet.hudson.test.JenkinsRule;
+
+/** A cloud's form, as an administrator uses it. */
+record CloudForm(HtmlPage page) {
+    static CloudForm of(JenkinsRule.WebClient client, String cloud) throws Exception {
+        return new CloudForm(client.goTo("cloud/" + cloud + "/configure"));
+    }
+
+    CloudForm type(String field, String value) {
+        page.<HtmlInput>getElementByName("_." + field).setValue(value);
+        return this;
+    }
+
+    String testConnection() throws IOException {
+        return answer("testConnection");
+    }
+
+    String tryDemand(String label) throws IOException {
+        page.<HtmlInput>querySelector("[data-method=tryDemand] input").setValue(label);
+        return answer("tryDemand");
+    }
+
+    /** The values in a field's drop-down, or why there are none. */
+    List<String> choices(String field) {
+        HtmlInput input = page.getElementByName("_." + field);
+        input.focus();
+        DomNode frame = input.getParentNode();
+        DomNode problem = frame.querySelector(".flavorfit-choices__problem");
+        Rig.eventually().until(() -> frame.querySelector("option") != null || problem.hasChildNodes());
+        return problem.hasChildNodes()
+                ? List.of(problem.getTextContent())
+                : frame.querySelectorAll("option").stream()
+                        .map(option -> ((DomElement) option).getAttribute("value"))
+                        .toList();
+    }
+
+    private String answer(String method) throws IOException {
+        HtmlElement question = page.querySelector("[data-method=" + method + "]");
+        question.<HtmlElement>querySelector("button").click();
+        Rig.eventually().until(() -> question.querySelector(".jenkins-alert") != null);
+        page.getWebClient().waitForBackgroundJavaScript(200);
+        return question.<DomNode>querySelector(".flavorfit-answer").asNormalizedText();
+    }
+}

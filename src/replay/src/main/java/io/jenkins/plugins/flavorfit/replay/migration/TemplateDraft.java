@@ -1,0 +1,55 @@
+package io.jenkins.plugins.flavorfit.replay.migration;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A template, and what the old one said about matters that flavorfit keeps elsewhere. */
+final class TemplateDraft extends Draft {
+    /** For a cap or a time. */
+    static final long UNLIMITED = Integer.MAX_VALUE;
+
+    long cap = UNLIMITED;
+    long idleMinutes = UNLIMITED;
+    long startSeconds = UNLIMITED;
+    long minMachines;
+    boolean takesUnlabelled;
+    Share share = Share.GUESSED;
+    private final List<String> labels;
+
+    TemplateDraft(String title, String name, String labels, Notes notes) {
+        super(title, name, notes);
+        this.labels = Pattern.compile("\\s+")
+                .splitAsStream(labels)
+                .filter(label -> !label.isEmpty())
+                .distinct()
+                .toList();
+        set("labels", String.join(" ", this.labels));
+    }
+
+    List<String> labels() {
+        return labels;
+    }
+
+    void sizeAs(Flavor flavor, long executors) {
+        share = Share.of(flavor, executors);
+        allow(flavor.flavorClass());
+        if (executors > flavor.cores()) {
+            changed("each build takes a whole core, so " + flavor.name() + " runs " + flavor.cores() + " at once, not "
+                    + executors);
+        }
+    }
+
+    void allow(FlavorClass flavorClass) {
+        if (flavorClass != FlavorClass.STANDARD) {
+            set("allowClasses", flavorClass.toString());
+        }
+    }
+
+    void copyNodeProperties(Section old) {
+        if (old.raw("nodeProperties") instanceof List<?> properties && !properties.isEmpty()) {
+            set("nodeProperties", properties);
+        }
+    }
+}
