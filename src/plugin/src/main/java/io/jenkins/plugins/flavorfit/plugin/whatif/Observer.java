@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -69,6 +68,7 @@ public final class Observer extends QueueListener {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The worker logs its own failures.
     public void onEnterBuildable(Queue.BuildableItem item) {
         if (observing().isEmpty()
                 || item.task instanceof Queue.FlyweightTask
@@ -79,7 +79,7 @@ public final class Observer extends QueueListener {
         LabelSwap swap = item.getAction(LabelSwap.class);
         if (arrivals.offer(
                 new Arrival(item, (swap == null ? BuildLabel.of(item.getAssignedLabel()) : swap.written()).text()))) {
-            Future<?> unused = worker.submit();
+            worker.submit();
         }
     }
 
