@@ -20,6 +20,10 @@ interface ChangeApi {
     @POST
     JsonObject post(@EndpointParam URI address, @BinderParam(BindToJsonPayload.class) Map<String, ?> body);
 
+    /** For an action whose answer has no body. */
+    @POST
+    void act(@EndpointParam URI address, @BinderParam(BindToJsonPayload.class) Map<String, ?> body);
+
     @DELETE
     void delete(@EndpointParam URI address);
 }

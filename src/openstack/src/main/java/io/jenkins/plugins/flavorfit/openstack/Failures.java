@@ -21,6 +21,10 @@ final class Failures {
     private static final Pattern MISSING = words(
             "not (be )?found|(can ?not|unable to|could not) find|invalid key_name|invalid image identifier|is not active");
 
+    private static final Pattern MISSING_VOLUME_TYPE = words("volume type .*not be found");
+    /** Cinder's limit on one volume's size, which it reports with the status of a rate limit. */
+    private static final Pattern VOLUME_TOO_LARGE = words("larger than (the )?maximum allowed");
+
     private final String secret;
 
     Failures(String secret) {
@@ -64,7 +68,8 @@ final class Failures {
         if (answer.rejectsLogin()) {
             return Kind.REFUSED;
         }
-        if (answer.isNeutronNotFound()) {
+        if (answer.isNeutronNotFound()
+                || (status == 404 && MISSING_VOLUME_TYPE.matcher(said).find())) {
             return Kind.NOT_FOUND;
         }
         if (status >= 500 || status == 404 || status == 408) {
@@ -86,7 +91,7 @@ final class Failures {
             return Kind.QUOTA;
         }
         if (status == 413) {
-            return Kind.THROTTLED;
+            return VOLUME_TOO_LARGE.matcher(said).find() ? Kind.REFUSED : Kind.THROTTLED;
         }
         return NO_CAPACITY.matcher(said).find() ? Kind.NO_CAPACITY : Kind.REFUSED;
     }

@@ -1,10 +1,12 @@
 package io.jenkins.plugins.flavorfit.openstack;
 
+import com.google.gson.JsonParser;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure.Kind;
 import io.jenkins.plugins.flavorfit.engine.fit.Arch;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param minDisk in GiB
  * @param minRam in MiB
+ * @param blockDeviceMapping JSON; a snapshot of a server with volumes has it
  */
 record GlanceImage(
         String id,
@@ -23,7 +26,8 @@ record GlanceImage(
         @Nullable Long size,
         @Nullable Long virtualSize,
         @Nullable String architecture,
-        @Nullable String hwArchitecture) {
+        @Nullable String hwArchitecture,
+        @Nullable String blockDeviceMapping) {
 
     GlanceImage {
         Objects.requireNonNull(id);
@@ -31,6 +35,22 @@ record GlanceImage(
 
     boolean isActive() {
         return "active".equals(status);
+    }
+
+    private record Device(
+            @Nullable String destinationType, @Nullable String snapshotId, @Nullable Boolean deleteOnTermination) {
+        boolean outlivesServer() {
+            return ("volume".equals(destinationType) || snapshotId != null)
+                    && !Boolean.TRUE.equals(deleteOnTermination);
+        }
+    }
+
+    /** Nova makes the volumes that an image asks for, and they do not get our tag. */
+    boolean leavesVolumes() {
+        String devices = Texts.optional(blockDeviceMapping);
+        return devices != null
+                && Arrays.stream(Answers.read(JsonParser.parseString(devices), Device[].class))
+                        .anyMatch(Device::outlivesServer);
     }
 
     /** Nova refuses a smaller root disk, or fails the server once it has unpacked the image. */

@@ -62,6 +62,10 @@ interface ListingApi {
     JsonObject securityGroups(@EndpointParam URI neutron, @Nullable @QueryParam("marker") String marker);
 
     @GET
+    @Path("/os-security-groups")
+    JsonObject ownSecurityGroups(@EndpointParam URI nova);
+
+    @GET
     @Path("/v2.0/ports")
     JsonObject ports(
             @EndpointParam URI neutron,

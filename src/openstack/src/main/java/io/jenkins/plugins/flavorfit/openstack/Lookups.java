@@ -86,8 +86,17 @@ final class Lookups {
                     .stream()
                     .filter(group -> group.id().equals(nameOrId) || nameOrId.equals(group.name()))
                     .toList();
-            return theOnly("security group", nameOrId, found, Group::id).id();
+            return theOnly("security group", nameOrId, found.size() > 1 ? preferOwn(cloud, found) : found, Group::id)
+                    .id();
         });
+    }
+
+    /** Neutron also lists shared groups, and every project's to an administrator. Nova lists only the project's. */
+    private static List<Group> preferOwn(Services cloud, List<Group> groups) throws CloudException {
+        List<Group> own = Answers.readAll(
+                "security_groups", Group.class, marker -> cloud.listings().ownSecurityGroups(cloud.nova()));
+        List<Group> both = groups.stream().filter(own::contains).toList();
+        return both.isEmpty() ? groups : both;
     }
 
     List<String> volumeZones() throws CloudException {
@@ -115,11 +124,18 @@ final class Lookups {
                 ? List.of(Answers.read(byId, GlanceImage.class))
                 : Answers.readAll(
                         "images", GlanceImage.class, marker -> cloud.listings().images(glance, "eq:" + wanted, marker));
-        return theOnly(
+        GlanceImage image = theOnly(
                 "active image",
                 wanted,
                 found.stream().filter(GlanceImage::isActive).toList(),
                 GlanceImage::id);
+        if (image.leavesVolumes()) {
+            throw new CloudException(
+                    Kind.REFUSED,
+                    "Each server of the image '" + wanted + "' would leave a volume behind;"
+                            + " set delete_on_termination in the image's block_device_mapping, or use another image");
+        }
+        return image;
     }
 
     private static Network findNetwork(Services cloud, String wanted) throws CloudException {

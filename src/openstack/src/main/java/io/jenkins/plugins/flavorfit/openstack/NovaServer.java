@@ -16,7 +16,8 @@ record NovaServer(
         @Nullable String status,
         @Nullable Map<String, String> metadata,
         @Nullable Map<String, List<Address>> addresses,
-        @Nullable Fault fault) {
+        @Nullable Fault fault,
+        @SerializedName("OS-SRV-USG:launched_at") @Nullable String launchedAt) {
     /** The floating IP, which Nova's own list of addresses can show late. */
     static final String ADDRESS_KEY = "flavorfit-address";
 
@@ -57,7 +58,11 @@ record NovaServer(
     }
 
     boolean isDeleted() {
-        return "DELETED".equals(status) || "SOFT_DELETED".equals(status);
+        return "DELETED".equals(status) || isSoftDeleted();
+    }
+
+    boolean isSoftDeleted() {
+        return "SOFT_DELETED".equals(status);
     }
 
     boolean lacksFault() {
@@ -70,8 +75,12 @@ record NovaServer(
             case "BUILD" -> Instance.booting(machineId(), id);
             case "ERROR" -> {
                 String reason = fault == null ? null : fault.message();
+                Failure failure = failures.ofFault(Objects.requireNonNullElse(reason, "Nova gives no reason"));
+                // Once it has run, the fault may be that of a failed move, with the guest still running its builds.
                 yield Instance.failed(
-                        machineId(), id, failures.ofFault(Objects.requireNonNullElse(reason, "Nova gives no reason")));
+                        machineId(),
+                        id,
+                        launchedAt == null ? failure : new Failure(Kind.UNAVAILABLE, failure.message()));
             }
             case "SHUTOFF", "SHELVED", "SHELVED_OFFLOADED" ->
                 Instance.failed(machineId(), id, new Failure(Kind.UNAVAILABLE, "The server has stopped: " + status));

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -87,8 +88,21 @@ public final class OpenStackProvider implements Provider {
         Map<String, List<Part>> serverless = parts.list().stream()
                 .collect(Collectors.groupingBy(Part::machineId, TreeMap::new, Collectors.toList()));
         instances.forEach(instance -> serverless.remove(instance.machineId()));
-        serverless.forEach((machineId, itsParts) -> instances.add(launches.advance(machineId, itsParts)));
+        for (Map.Entry<String, List<Part>> machine : serverless.entrySet()) {
+            describeUnlisted(machine.getKey(), machine.getValue()).ifPresent(instances::add);
+        }
         return List.copyOf(instances);
+    }
+
+    /** Empty while a server that is not the machine's uses its parts. */
+    private Optional<Instance> describeUnlisted(String machineId, List<Part> itsParts) throws CloudException {
+        List<NovaServer> holders = servers.holding(itsParts);
+        for (NovaServer holder : holders) {
+            if (servers.isOf(machineId, holder) && !holder.isDeleted()) {
+                return Optional.of(holder.toInstance(failures));
+            }
+        }
+        return anyIsForeign(machineId, holders) ? Optional.empty() : Optional.of(launches.advance(machineId, itsParts));
     }
 
     @Override
@@ -96,16 +110,40 @@ public final class OpenStackProvider implements Provider {
         launches.cancel(machineId);
         List<NovaServer> candidates = providerId == null || providerId.equals(Launches.NO_SERVER)
                 ? servers.list()
-                : servers.find(providerId).stream().toList();
-        Removal removal = Removal.GONE;
+                : servers.lookUp(providerId).stream().toList();
+        // A volume cannot be deleted while its server has it.
+        if (deleteServers(machineId, candidates)) {
+            return Removal.UNDER_WAY;
+        }
+        // Neutron deletes a port even from under a running server.
+        List<Part> left = parts.list().stream()
+                .filter(part -> part.machineId().equals(machineId))
+                .toList();
+        List<NovaServer> holders = servers.holding(left);
+        if (deleteServers(machineId, holders)) {
+            return Removal.UNDER_WAY;
+        }
+        // Only a listing that no longer shows a part proves that it is gone.
+        if (left.isEmpty() || anyIsForeign(machineId, holders)) {
+            return Removal.GONE;
+        }
+        parts.delete(left);
+        return Removal.UNDER_WAY;
+    }
+
+    /** Returns whether there is a deletion to wait for. */
+    private boolean deleteServers(String machineId, List<NovaServer> candidates) throws CloudException {
+        boolean underWay = false;
         for (NovaServer server : candidates) {
-            if (server.machineId().equals(machineId)) {
-                servers.delete(server);
-                removal = Removal.UNDER_WAY;
+            if (servers.isOf(machineId, server)) {
+                underWay |= servers.delete(server);
             }
         }
-        // A volume cannot be deleted while its server has it.
-        return removal == Removal.GONE ? parts.release(machineId) : removal;
+        return underWay;
+    }
+
+    private boolean anyIsForeign(String machineId, List<NovaServer> holders) {
+        return holders.stream().anyMatch(holder -> !servers.isOf(machineId, holder));
     }
 
     @Override

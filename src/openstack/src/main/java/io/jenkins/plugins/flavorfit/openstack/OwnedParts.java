@@ -4,7 +4,6 @@ import com.google.common.base.Ticker;
 import com.google.common.hash.Hashing;
 import com.google.gson.JsonObject;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
-import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The volumes, ports and floating IPs that carry one owner's tag, which is part of the request that creates them. */
@@ -40,7 +40,19 @@ final class OwnedParts {
             @Nullable String name,
             @Nullable String description,
             @Nullable String status,
-            @Nullable Map<String, String> metadata) {}
+            @Nullable Map<String, String> metadata,
+            @Nullable String deviceId,
+            @Nullable List<Attachment> attachments) {
+        List<String> serverIds() {
+            Stream<String> ofVolume = Stream.ofNullable(attachments)
+                    .flatMap(List::stream)
+                    .flatMap(attachment -> Stream.ofNullable(attachment.serverId()));
+            return Texts.given(
+                    Stream.concat(Stream.ofNullable(deviceId), ofVolume).toList());
+        }
+    }
+
+    private record Attachment(@Nullable String serverId) {}
 
     OwnedParts(Session session, OpenStackSettings settings, Ticker ticker) {
         this.session = session;
@@ -116,7 +128,7 @@ final class OwnedParts {
             String machineId = machineOf(type, item);
             if (machineId != null) {
                 String status = type == Part.Type.VOLUME ? String.valueOf(item.status()) : "";
-                ours.add(new Part(type, item.id(), machineId, status));
+                ours.add(new Part(type, item.id(), machineId, status, item.serverIds()));
             }
         }
         return ours;
@@ -140,18 +152,13 @@ final class OwnedParts {
         };
     }
 
-    /** Only a listing that no longer shows a part proves that it is gone. */
-    Removal release(String machineId) throws CloudException {
-        Removal removal = Removal.GONE;
-        for (Part part : list()) {
-            if (part.machineId().equals(machineId)) {
-                removal = Removal.UNDER_WAY;
-                if (!part.isBusy()) {
-                    session.call("delete the " + part.type().noun + " of " + machineId, cloud -> delete(cloud, part));
-                }
+    void delete(List<Part> parts) throws CloudException {
+        for (Part part : parts) {
+            if (!part.isBusy()) {
+                session.call(
+                        "delete the " + part.type().noun + " of " + part.machineId(), cloud -> delete(cloud, part));
             }
         }
-        return removal;
     }
 
     private static boolean delete(Services cloud, Part part) throws CloudException {

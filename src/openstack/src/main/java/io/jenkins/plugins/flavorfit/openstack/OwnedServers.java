@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.openstack;
 import com.google.gson.JsonObject;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The servers that carry one owner's tag. No other server gets past this class. */
+/** The servers that carry one owner's tag. No other server is listed or deleted. */
 final class OwnedServers {
     /** Forbidden by policy, no log, not ready yet, and not offered by the hypervisor. */
     private static final Set<Integer> NO_CONSOLE = Set.of(403, 404, 409, 501);
@@ -69,19 +70,59 @@ final class OwnedServers {
         return List.copyOf(ours.values());
     }
 
-    Optional<NovaServer> find(String id) throws CloudException {
-        Optional<NovaServer> found = session.call("look up the server " + id, cloud -> fetch(cloud, id))
-                .filter(this::isOurs);
-        if (found.isEmpty()) {
-            expected.remove(id);
-        }
-        return found;
+    private Optional<NovaServer> find(String id) throws CloudException {
+        return lookUp(id).filter(this::isOurs);
     }
 
-    void delete(NovaServer server) throws CloudException {
-        session.call(
-                "delete the server " + server.machineId(),
-                cloud -> unlessGone(() -> cloud.servers().delete(server.id())));
+    /** Whoever it belongs to, and also if it is only soft-deleted. */
+    Optional<NovaServer> lookUp(String id) throws CloudException {
+        Optional<NovaServer> found = session.call("look up the server " + id, cloud -> fetch(cloud, id));
+        if (found.filter(this::isOurs).isEmpty()) {
+            expected.remove(id);
+        }
+        return found.filter(server -> server.isSoftDeleted() || !server.isDeleted());
+    }
+
+    /** The servers that these parts are attached to. After a restart, this is all that tells of one in a down cell. */
+    List<NovaServer> holding(List<Part> parts) throws CloudException {
+        List<NovaServer> holders = new ArrayList<>();
+        for (String id : parts.stream()
+                .flatMap(part -> part.serverIds().stream())
+                .distinct()
+                .toList()) {
+            lookUp(id).ifPresent(holders::add);
+        }
+        return holders;
+    }
+
+    boolean isOf(String machineId, NovaServer server) {
+        return server.belongsTo(owner) && server.machineId().equals(machineId);
+    }
+
+    /** Returns false if all that is left is a soft-deleted server which only the cloud may remove. */
+    boolean delete(NovaServer server) throws CloudException {
+        return session.call("delete the server " + server.machineId(), cloud -> {
+            if (server.isSoftDeleted()) {
+                return purge(cloud, server);
+            }
+            unlessGone(() -> cloud.servers().delete(server.id()));
+            return true;
+        });
+    }
+
+    /** A soft-deleted server keeps its volume and addresses for as long as the cloud likes, which can be days. */
+    private static boolean purge(Services cloud, NovaServer server) throws CloudException {
+        URI action = URI.create(cloud.nova() + "/servers/" + server.id() + "/action");
+        try {
+            cloud.changes().act(action, Map.of("forceDelete", Map.of()));
+            return true;
+        } catch (RuntimeException e) {
+            ErrorAnswer answer = Failures.answerIn(e);
+            if (answer != null && (answer.isNovaNotFound() || (!answer.toLogin() && answer.status() == 403))) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     String console(String id) throws CloudException {

@@ -2,14 +2,16 @@ package io.jenkins.plugins.flavorfit.openstack;
 
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import java.net.URI;
+import java.util.List;
 import java.util.Set;
 
 /**
  * Something that was allocated for a machine, other than its server.
  *
  * @param status a volume's; empty for the others
+ * @param serverIds the servers that it is attached to, as far as Cinder or Neutron knows
  */
-record Part(Type type, String id, String machineId, String status) {
+record Part(Type type, String id, String machineId, String status, List<String> serverIds) {
     /** In the order of their deletion. */
     enum Type {
         FLOATING_IP("floating IP", "floatingip"),

@@ -127,6 +127,17 @@ public class LaunchTest {
     }
 
     @Test
+    public void anImageWhoseVolumesWouldStayIsRefused() throws Exception {
+        String image = "{'images': [{'id': 'i1', 'status': 'active', 'block_device_mapping':"
+                + "'[{\\'destination_type\\': \\'volume\\', \\'delete_on_termination\\': %s}]'}]}";
+        cloud.answer(IMAGES, image.formatted(false));
+        assertThat(failureOf(() -> cloud.provider().launch(REQUEST)).message()).contains("leave a volume behind");
+        assertThat(cloud.requestsTo(CREATE)).isZero();
+        cloud.answer(IMAGES, image.formatted(true));
+        assertThat(cloud.provider().launch(REQUEST).providerId()).isEqualTo("s1");
+    }
+
+    @Test
     public void anUnknownTemplateIsNotFound() {
         assertThat(failureOf(() -> cloud.provider().flavors("windows")))
                 .isEqualTo(new Failure(Kind.NOT_FOUND, "There is no template 'windows'"));

@@ -114,6 +114,16 @@ public class ListingTest {
     }
 
     @Test
+    public void aFailedMigrationDoesNotProveThatAServerIsLost() throws Exception {
+        listing(
+                server(
+                        "1",
+                        "ERROR",
+                        "'fault': {'message': 'No valid host was found.'}, 'OS-SRV-USG:launched_at': '2020-01-01T10:00:00.000000'"));
+        assertThat(cloud.provider().list().get(0).failure().kind()).isEqualTo(Kind.UNAVAILABLE);
+    }
+
+    @Test
     public void serversOfOthersAreNeitherListedNorDeleted() throws Exception {
         String theirs = server("1", "ACTIVE", ADDRESSES).replace("'us'", "'them'");
         listing(theirs, "{'id': '2', 'name': 'm-1', 'status': 'ACTIVE', 'metadata': {}}", "{'id': '3'}");

@@ -178,6 +178,47 @@ public class PartsTest {
         assertThat(failureOf(() -> provider.console("1")).kind()).isEqualTo(Failure.Kind.UNAVAILABLE);
     }
 
+    @Test
+    public void cindersRefusalsAreToldApart() {
+        OpenStackProvider provider = provider(template(List.of(), VOLUME, false, ""));
+        Map.of(
+                        error(404, "itemNotFound", "Volume type with name ssd could not be found."),
+                        Failure.Kind.NOT_FOUND,
+                        error(413, "overLimit", "Requested volume size 10G is larger than maximum allowed limit 5G."),
+                        Failure.Kind.REFUSED,
+                        error(413, "overLimit", "Requested volume or snapshot exceeds allowed gigabytes quota."),
+                        Failure.Kind.QUOTA)
+                .forEach((answer, kind) -> {
+                    cloud.answerPost(VOLUMES, answer);
+                    assertThat(failureOf(() -> provider.launch(REQUEST)).kind()).isEqualTo(kind);
+                });
+    }
+
+    @Test
+    public void aPortGetsTheProjectsOwnGroupOfThatName() throws Exception {
+        cloud.answer(
+                "/neutron/v2.0/security-groups",
+                "{'security_groups': [{'id': 'g1', 'name': 'default'}, {'id': 'g2', 'name': 'default'}]}");
+        cloud.answer("/nova/os-security-groups", "{'security_groups': [{'id': 'g2', 'name': 'default'}]}");
+        cloud.answerPost("/neutron/v2.0/ports", json(201, "{'port': {'id': 'p1'}}"));
+        cloud.answerPost(
+                "/neutron/v2.0/floatingips",
+                json(201, "{'floatingip': {'id': 'f1', 'floating_ip_address': '127.0.0.9'}}"));
+        provider(new ServerTemplate(
+                        "debian",
+                        List.of("private"),
+                        null,
+                        List.of("default"),
+                        List.of(),
+                        "public",
+                        null,
+                        false,
+                        false,
+                        UserData.NONE))
+                .launch(REQUEST);
+        sent("/neutron/v2.0/ports", "port.security_groups[0]", "g2");
+    }
+
     private OpenStackProvider launchedOnVolume() throws CloudException {
         cloud.answerPost(VOLUMES, json(202, "{'volume': {'id': 'v1'}}"));
         OpenStackProvider provider = provider(template(List.of(), VOLUME, false, ""));
