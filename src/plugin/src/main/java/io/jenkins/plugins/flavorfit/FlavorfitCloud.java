@@ -44,6 +44,7 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     private boolean takeUnlabelled;
     private Sharing sharing = Sharing.FOLDER;
     private boolean measure = true;
+    private boolean enforceRequests;
     private @Nullable String memoryOverhead;
     private @Nullable String diskOverhead;
 
@@ -219,6 +220,15 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     @DataBoundSetter
     public void setMeasure(boolean measure) {
         this.measure = measure;
+    }
+
+    public boolean isEnforceRequests() {
+        return enforceRequests;
+    }
+
+    @DataBoundSetter
+    public void setEnforceRequests(boolean enforceRequests) {
+        this.enforceRequests = enforceRequests;
     }
 
     public @Nullable String getMemoryOverhead() {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit;
 
+import hudson.model.AbstractProject;
 import hudson.model.Item;
 import jenkins.scm.api.SCMHead;
 import jenkins.scm.api.mixin.ChangeRequestSCMHead;
@@ -30,8 +31,10 @@ public enum Sharing {
         if (job == null) {
             return this == JOB ? "unknown" : "";
         }
-        String fullName = job.getFullName();
-        if (this == JOB || SCMHead.HeadByItem.findHead(job) instanceof ChangeRequestSCMHead) {
+        // The configurations of a matrix job are one job, and it is no folder.
+        Item whole = job instanceof AbstractProject<?, ?> project ? project.getRootProject() : job;
+        String fullName = whole.getFullName();
+        if (this == JOB || SCMHead.HeadByItem.findHead(whole) instanceof ChangeRequestSCMHead) {
             return "job " + fullName;
         }
         int slash = fullName.indexOf('/');

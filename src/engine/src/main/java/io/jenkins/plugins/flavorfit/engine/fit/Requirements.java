@@ -32,9 +32,13 @@ public record Requirements(
 
     /** Reads terms separated by blanks, commas or {@code &&}. */
     public static Requirements parse(String text) {
+        return of(terms(text));
+    }
+
+    /** Splits text as {@link #parse} does, and reads nothing. */
+    public static List<String> terms(String text) {
         String joined = BLANK_BEFORE_UNIT.matcher(text).replaceAll("");
-        return of(
-                SEPARATOR.splitAsStream(joined).filter(term -> !term.isEmpty()).toList());
+        return SEPARATOR.splitAsStream(joined).filter(term -> !term.isEmpty()).toList();
     }
 
     /** Reads terms such as {@code mem=14GB} and {@code exclusive}. */
@@ -73,6 +77,31 @@ public record Requirements(
             case TIME -> walltimeMillis != null;
             case EXCLUSIVE -> exclusive != null;
         };
+    }
+
+    /** Orders what was stated for one requirement, from least to most. Architectures are all equal. */
+    public long amountOf(Requirement requirement) {
+        return switch (requirement) {
+            case CORES -> cores == null ? 0 : cores;
+            case MEMORY -> memory == null ? 0 : memory.bytes();
+            case DISK -> disk == null ? 0 : disk.bytes();
+            case GPUS -> gpus == null ? 0 : gpus;
+            case ARCH -> 0;
+            case TIME -> walltimeMillis == null ? 0 : walltimeMillis;
+            case EXCLUSIVE -> Boolean.TRUE.equals(exclusive) ? 1 : 0;
+        };
+    }
+
+    /** Takes each figure from the statement that {@code source} names for it. */
+    public static Requirements gather(Function<Requirement, Requirements> source) {
+        return new Requirements(
+                source.apply(Requirement.CORES).cores,
+                source.apply(Requirement.MEMORY).memory,
+                source.apply(Requirement.DISK).disk,
+                source.apply(Requirement.GPUS).gpus,
+                source.apply(Requirement.ARCH).arch,
+                source.apply(Requirement.TIME).walltimeMillis,
+                source.apply(Requirement.EXCLUSIVE).exclusive);
     }
 
     /** The demand, with whatever was not stated taken from {@code defaults}. */

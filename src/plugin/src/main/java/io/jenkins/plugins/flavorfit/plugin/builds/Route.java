@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.plugin.builds;
 
 import hudson.model.Queue;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
 import io.jenkins.plugins.flavorfit.plugin.label.LabelSwap;
@@ -70,13 +71,21 @@ public final class Route {
     private void consider(FlavorfitCloud cloud, BuildLabel label) {
         Queue.Item item = claim.item();
         String objection = cloud.objectionTo(item);
-        Ask ask = Ask.of(
-                claim.jobId(),
-                Builds.workName(item.task),
-                item.getInQueueSince(),
-                Builds.jobOf(item.task),
-                label,
-                cloud);
+        Ask ask;
+        try {
+            ask = Ask.of(
+                    claim.jobId(),
+                    Builds.workName(item.task),
+                    item.getInQueueSince(),
+                    Builds.jobOf(item.task),
+                    label,
+                    cloud);
+        } catch (BadInputException e) {
+            // Such as a size that was deleted. Waiting would not help, whatever the label.
+            ours = true;
+            refusals.add(e.getMessage());
+            return;
+        }
         if (objection != null) {
             refusals.add("cloud " + cloud.name + ": " + objection);
         } else if (ask != null) {
@@ -110,6 +119,13 @@ public final class Route {
 
     /** The cloud can never run it. */
     public synchronized void refusedBy(String cloudName, String why) {
+        Stop refused = current;
+        Ask smaller = refused == null ? null : refused.ask().ifTooLarge();
+        if (refused != null && smaller != null && refused.cloud().name.equals(cloudName)) {
+            current = new Stop(refused.cloud(), smaller);
+            stops.set(stops.indexOf(refused), current);
+            return;
+        }
         refusals.add("in cloud " + cloudName + " it " + why);
         stops.removeIf(stop -> stop.cloud().name.equals(cloudName));
         current = stops.isEmpty() ? null : stops.get(0);

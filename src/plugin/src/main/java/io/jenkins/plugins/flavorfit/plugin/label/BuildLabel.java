@@ -5,11 +5,14 @@ import hudson.model.labels.LabelAtom;
 import hudson.model.labels.LabelExpression;
 import hudson.slaves.Cloud;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.FlavorfitConfiguration;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirement;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,10 +27,13 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  * @param text as the user wrote it
  * @param plain the expression without its requirements; empty if nothing else is asked
  * @param terms the requirements, unread
+ * @param sizes the named sizes in its top-level {@code &&} chain
+ * @param claimed whether it has something that no other agent or cloud offers
  * @param error what is wrong with it, and what to write
  */
 @Restricted(NoExternalUse.class)
-public record BuildLabel(String text, String plain, List<String> terms, @Nullable String error) {
+public record BuildLabel(
+        String text, String plain, List<String> terms, List<String> sizes, boolean claimed, @Nullable String error) {
     /** Only our agents carry it. It takes the place of the requirements, which keeps other agents and clouds out. */
     public static final String OUR_ATOM = "flavorfit";
 
@@ -41,19 +47,27 @@ public record BuildLabel(String text, String plain, List<String> terms, @Nullabl
 
     public static BuildLabel of(@Nullable Label label) {
         if (label == null) {
-            return new BuildLabel("", "", List.of(), null);
+            return new BuildLabel("", "", List.of(), List.of(), false, null);
         }
         // Jenkins quotes an expression that it could not parse, and atoms with some characters.
         String text = label instanceof LabelAtom ? label.getName() : label.getExpression();
-        if (label.listAtoms().stream().noneMatch(atom -> isRequirement(atom) && !isCarriedElsewhere(atom))) {
-            return new BuildLabel(text, label.getExpression(), List.of(), null);
+        List<String> sizes = conjuncts(label).stream()
+                .filter(part -> part instanceof LabelAtom atom && isSize(atom))
+                .map(Label::getName)
+                .toList();
+        if (conjuncts(label).stream().noneMatch(BuildLabel::isOursAlone)) {
+            return new BuildLabel(text, label.getExpression(), List.of(), sizes, false, null);
         }
         List<String> terms = new ArrayList<>();
         List<String> rest = new ArrayList<>();
         for (Label part : conjuncts(label)) {
-            if (part instanceof LabelAtom atom && isRequirement(atom)) {
+            if (part instanceof LabelAtom atom && isSize(atom)) {
+                if (isOnATemplate(atom, FlavorfitCloud.configured())) {
+                    rest.add(atom.getExpression());
+                }
+            } else if (part instanceof LabelAtom atom && isRequirement(atom)) {
                 terms.add(atom.getName());
-            } else if (part.listAtoms().stream().anyMatch(atom -> isRequirement(atom) && !isCarriedElsewhere(atom))) {
+            } else if (isOursAlone(part)) {
                 return malformed(
                         text,
                         "requirements may be joined only by &&, not stand under || or !; write it like (linux || bsd) && cores=4");
@@ -68,15 +82,27 @@ public record BuildLabel(String text, String plain, List<String> terms, @Nullabl
                             + EXAMPLE);
         }
         try {
-            Requirements.of(terms);
+            Statement.of("", terms);
         } catch (BadInputException e) {
             return malformed(text, e.getMessage());
         }
-        return new BuildLabel(text, String.join(" && ", rest), terms, null);
+        return new BuildLabel(text, String.join(" && ", rest), terms, sizes, true, null);
     }
 
     private static BuildLabel malformed(String text, String error) {
-        return new BuildLabel(text, "", List.of(), error);
+        return new BuildLabel(text, "", List.of(), List.of(), true, error);
+    }
+
+    /** A size that is also a template's label may stand under || and !, where it is a label like any other. */
+    private static boolean isOursAlone(Label part) {
+        return part.listAtoms().stream()
+                .filter(atom ->
+                        isRequirement(atom) || (isSize(atom) && (part instanceof LabelAtom || !isOnATemplate(atom, FlavorfitCloud.configured()))))
+                .anyMatch(atom -> !isCarriedElsewhere(atom));
+    }
+
+    private static boolean isSize(LabelAtom atom) {
+        return FlavorfitConfiguration.get().size(atom.getName()) != null;
     }
 
     private static List<Label> conjuncts(Label label) {
@@ -101,36 +127,50 @@ public record BuildLabel(String text, String plain, List<String> terms, @Nullabl
                 : name.equalsIgnoreCase(Requirement.EXCLUSIVE.key())
                         || (named.lookingAt()
                                 && Requirement.meantBy(named.group(1)).isPresent());
-        return found
-                && FlavorfitCloud.claiming().stream()
-                        .flatMap(cloud -> cloud.getTemplates().stream())
-                        .noneMatch(template -> Label.parse(template.getLabels()).contains(atom));
+        return found && !isOnATemplate(atom, FlavorfitCloud.claiming());
+    }
+
+    private static boolean isOnATemplate(LabelAtom atom, List<FlavorfitCloud> clouds) {
+        return clouds.stream()
+                .flatMap(cloud -> cloud.getTemplates().stream())
+                .anyMatch(template -> Label.parse(template.getLabels()).contains(atom));
     }
 
     /** An installation may have used {@code exclusive} or {@code arch=arm64} as a plain label all along. */
     private static boolean isCarriedElsewhere(LabelAtom atom) {
         Cloud.CloudState state = new Cloud.CloudState(atom, 0);
-        return !atom.getNodes().isEmpty()
+        return !atom.getNodes().stream().allMatch(FlavorfitAgent.class::isInstance)
                 || Jenkins.get().clouds.stream()
                         .anyMatch(cloud -> !(cloud instanceof FlavorfitCloud) && cloud.canProvision(state));
     }
 
     /** Whether it has requirements, well formed or not, so that no other agent can serve it. */
     public boolean isOurs() {
-        return error != null || !terms.isEmpty();
+        return claimed;
     }
 
     public boolean isUnlabelled() {
         return text.isEmpty();
     }
 
+    /** The figures that it states itself. */
     public Requirements requirements() {
-        return Requirements.of(terms);
+        return Statement.of("", terms).figures();
+    }
+
+    /** The sizes among a template's labels that this label mentions, as {@code small || large} does. */
+    public List<String> sizesOf(String templateLabels) {
+        Set<LabelAtom> mentioned =
+                plain.isEmpty() ? Set.of() : Jenkins.get().getLabel(plain).listAtoms();
+        return Label.parse(templateLabels).stream()
+                .filter(atom -> isSize(atom) && mentioned.contains(atom))
+                .map(LabelAtom::getName)
+                .toList();
     }
 
     /** What Jenkins is to match agents against. */
     public String swapped() {
-        return plain.isEmpty() ? OUR_ATOM : plain + " && " + OUR_ATOM;
+        return plain.isEmpty() || plain.equals(OUR_ATOM) ? OUR_ATOM : plain + " && " + OUR_ATOM;
     }
 
     public boolean matches(String templateLabels) {

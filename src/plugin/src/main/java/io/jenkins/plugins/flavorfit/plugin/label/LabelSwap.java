@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.plugin.label;
 
 import hudson.Extension;
 import hudson.Util;
+import hudson.model.AbstractProject;
 import hudson.model.Action;
 import hudson.model.InvisibleAction;
 import hudson.model.Label;
@@ -9,6 +10,7 @@ import hudson.model.Queue;
 import hudson.model.labels.LabelAssignmentAction;
 import hudson.model.queue.SubTask;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.JobRequirements;
 import java.util.List;
 import java.util.Objects;
 import jenkins.model.Jenkins;
@@ -58,6 +60,8 @@ public final class LabelSwap extends InvisibleAction implements LabelAssignmentA
                     .orElseGet(task::getAssignedLabel));
             if (label.isOurs()) {
                 actions.add(0, new LabelSwap(label));
+            } else if (task instanceof AbstractProject<?, ?> project && JobRequirements.of(project) != null) {
+                actions.add(0, new LabelSwap(label.isUnlabelled() ? BuildLabel.parse(BuildLabel.OUR_ATOM) : label));
             }
             return true;
         }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.plugin.label;
 import hudson.Extension;
 import hudson.model.Item;
 import hudson.model.Label;
+import hudson.model.Queue;
 import hudson.util.FormValidation;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import jenkins.model.labels.LabelValidator;
@@ -15,6 +16,12 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public final class RequirementValidator implements LabelValidator {
     @Override
     public FormValidation check(Item item, Label label) {
+        if (item instanceof Queue.FlyweightTask
+                && !FlavorfitCloud.claiming().isEmpty()
+                && BuildLabel.of(label).isOurs()) {
+            return FormValidation.error("flavorfit: this label places only the parent build; state the needs of its"
+                    + " configurations under Resource requirements, or in a label expression axis");
+        }
         String error = FlavorfitCloud.claiming().isEmpty()
                 ? null
                 : BuildLabel.of(label).error();

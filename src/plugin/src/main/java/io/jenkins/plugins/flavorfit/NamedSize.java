@@ -1,0 +1,91 @@
+package io.jenkins.plugins.flavorfit;
+
+import hudson.Extension;
+import hudson.model.AbstractDescribableImpl;
+import hudson.model.Descriptor;
+import hudson.model.Failure;
+import hudson.util.FormValidation;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.fit.Requirement;
+import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import io.jenkins.plugins.flavorfit.plugin.label.Statement;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
+
+/** A word that stands for a demand, as {@code large} may for {@code cores=8 mem=32GB}. */
+public final class NamedSize extends AbstractDescribableImpl<NamedSize> {
+    private static final Pattern ONE_LABEL = Pattern.compile("[^\\s&|!()<>\"]+");
+
+    private final String name;
+    private final String demand;
+
+    @DataBoundConstructor
+    public NamedSize(String name, String demand) {
+        this.name = Fields.trimmed(name);
+        this.demand = Fields.trimmed(demand);
+        try {
+            checkName(this.name);
+            checkDemand(this.demand);
+        } catch (BadInputException e) {
+            throw new Failure("Size '" + this.name + "': " + e.getMessage());
+        }
+    }
+
+    private static void checkName(String name) {
+        if (!ONE_LABEL.matcher(name).matches()) {
+            throw new BadInputException("the name must be one word that can stand in a label, such as large");
+        }
+        boolean requirement = name.equalsIgnoreCase(Requirement.EXCLUSIVE.key())
+                || (name.contains("=")
+                        && Requirement.meantBy(name.substring(0, name.indexOf('=')))
+                                .isPresent());
+        if (requirement || name.equals(BuildLabel.OUR_ATOM)) {
+            throw new BadInputException("'" + name + "' already has a meaning in labels; choose another name");
+        }
+    }
+
+    private static void checkDemand(String demand) {
+        List<String> terms = Requirements.terms(demand);
+        if (terms.isEmpty()) {
+            throw new BadInputException("write what it stands for, such as cores=8 mem=32GB");
+        }
+        Statement.of("", terms);
+    }
+
+    public String getName() {
+        return name;
+    }
+
+    public String getDemand() {
+        return demand;
+    }
+
+    @Extension
+    @Restricted(NoExternalUse.class)
+    public static final class DescriptorImpl extends Descriptor<NamedSize> {
+        @Override
+        public String getDisplayName() {
+            return "Size";
+        }
+
+        @POST
+        public FormValidation doCheckName(@QueryParameter String value) {
+            return Fields.trimmed(value).isEmpty()
+                    ? Fields.required(value)
+                    : Fields.check(value.strip(), NamedSize::checkName);
+        }
+
+        @POST
+        public FormValidation doCheckDemand(@QueryParameter String value) {
+            return Fields.trimmed(value).isEmpty()
+                    ? Fields.required(value)
+                    : Fields.check(value, NamedSize::checkDemand);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.jenkins.plugins.flavorfit.plugin.usage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import hudson.model.Item;
+import hudson.util.AtomicFileWriter;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** The latest runs of each piece of a job's work. It is kept in the job's folder, so it moves and goes with the job. */
+@Restricted(NoExternalUse.class)
+public final class History {
+    static final String FILE = "flavorfit-usage.json";
+    static final int MAX_RUNS = 10;
+    static final int MAX_WORKS = 200;
+
+    private static final int VERSION = 1;
+    private static final Logger LOGGER = Logger.getLogger(History.class.getName());
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** @param works by the stages around a block, least recently run first */
+    record Stored(int version, Map<String, List<PastRun>> works) {}
+
+    private final Path file;
+    private final String jobName;
+
+    History(Path folder, String jobName) {
+        file = folder.resolve(FILE);
+        this.jobName = jobName;
+    }
+
+    public static History of(Item job) {
+        return new History(job.getRootDir().toPath(), job.getFullName());
+    }
+
+    /** @param workName as {@link Builds#workName} gives it */
+    public Sizing sizing(String workName) {
+        return new Sizing(read().getOrDefault(key(workName), List.of()));
+    }
+
+    /** Adds one run, by work name. */
+    void add(Map<String, PastRun> run) {
+        synchronized (History.class) {
+            Map<String, List<PastRun>> works = read();
+            run.forEach((workName, past) -> {
+                List<PastRun> runs =
+                        new ArrayList<>(Objects.requireNonNullElse(works.remove(key(workName)), List.of()));
+                runs.add(past);
+                works.put(key(workName), runs.subList(Math.max(0, runs.size() - MAX_RUNS), runs.size()));
+            });
+            works.keySet().stream()
+                    .limit(Math.max(0, works.size() - MAX_WORKS))
+                    .toList()
+                    .forEach(works::remove);
+            try {
+                AtomicFileWriter writer = new AtomicFileWriter(file, StandardCharsets.UTF_8);
+                try {
+                    writer.write(JSON.writeValueAsString(new Stored(VERSION, works)));
+                    writer.commit();
+                } finally {
+                    writer.abort();
+                }
+            } catch (IOException e) {
+                LOGGER.log(Level.WARNING, e, () -> "Could not write " + file);
+            }
+        }
+    }
+
+    private String key(String workName) {
+        return workName.startsWith(jobName) ? workName.substring(jobName.length()) : workName;
+    }
+
+    private Map<String, List<PastRun>> read() {
+        if (Files.notExists(file)) {
+            return new LinkedHashMap<>();
+        }
+        try {
+            JsonNode tree = JSON.readTree(file.toFile());
+            if (tree.path("version").asInt() != VERSION) {
+                throw new IOException("it is not of format version " + VERSION);
+            }
+            Map<String, List<PastRun>> works =
+                    JSON.treeToValue(tree, Stored.class).works();
+            if (works == null || !works.values().stream().allMatch(History::isSound)) {
+                throw new IOException("it is damaged");
+            }
+            return new LinkedHashMap<>(works);
+        } catch (IOException e) {
+            setAside(e);
+            return new LinkedHashMap<>();
+        }
+    }
+
+    private static boolean isSound(@Nullable List<PastRun> runs) {
+        return runs != null
+                && runs.stream()
+                        .allMatch(run -> run != null
+                                && run.askedCores() > 0
+                                && run.askedBytes() > 0
+                                && run.peakBytes() >= 0
+                                && Math.max(run.askedBytes(), run.peakBytes()) <= Size.MAX_BYTES);
+    }
+
+    private void setAside(IOException why) {
+        Path aside = file.resolveSibling(FILE + ".unreadable");
+        LOGGER.log(Level.WARNING, why, () -> "Could not read " + file + "; keeping it as " + aside.getFileName());
+        try {
+            Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
+        } catch (IOException e) {
+            LOGGER.log(Level.WARNING, e, () -> "Could not rename " + file);
+        }
+    }
+}

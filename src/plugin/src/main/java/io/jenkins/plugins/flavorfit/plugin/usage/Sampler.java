@@ -1,0 +1,165 @@
+package io.jenkins.plugins.flavorfit.plugin.usage;
+
+import hudson.Extension;
+import hudson.ExtensionList;
+import hudson.model.Computer;
+import hudson.model.Executor;
+import hudson.model.ExecutorListener;
+import hudson.model.Node;
+import hudson.model.PeriodicWork;
+import hudson.model.Queue;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import hudson.model.listeners.RunListener;
+import hudson.model.queue.WorkUnit;
+import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitComputer;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import jenkins.model.Jenkins;
+import jenkins.util.SystemProperties;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
+/** Follows builds onto and off all agents, and has them sampled meanwhile. */
+@Extension
+@Restricted(NoExternalUse.class)
+public final class Sampler implements ExecutorListener {
+    private static final String PROPERTY = "io.jenkins.plugins.flavorfit.sample";
+
+    private final Map<Computer, AgentWatch> agents = new ConcurrentHashMap<>();
+    /** Those that we placed, until their run ends. */
+    private final Map<String, List<Watch>> byRun = new ConcurrentHashMap<>();
+
+    static Sampler get() {
+        return ExtensionList.lookupSingleton(Sampler.class);
+    }
+
+    List<Watch> watchesOn(String agentName) {
+        Computer computer = Jenkins.get().getComputer(agentName);
+        AgentWatch agent = computer == null ? null : agents.get(computer);
+        return agent == null ? List.of() : agent.watches;
+    }
+
+    @Override
+    public void taskStarted(Executor executor, Queue.Task task) {
+        Computer computer = executor.getOwner();
+        Node node = computer.getNode();
+        WorkUnit work = executor.getCurrentWorkUnit();
+        Queue.Executable executable = executor.getCurrentExecutable();
+        Object owner = executable instanceof Run ? executable : task.getOwnerExecutable();
+        // The processes of a resumed block bear the number of the executor that it had before.
+        if (node == null
+                || work == null
+                || executor.getNumber() < 0
+                || !(owner instanceof Run<?, ?> run)
+                || Builds.isResuming(work.context.item)) {
+            return;
+        }
+        Claim claim = computer instanceof FlavorfitComputer ? Claim.on(executor) : null;
+        Claim.Placement placement = claim == null ? null : claim.placement();
+        if (placement == null
+                && (!Boolean.TRUE.equals(computer.isUnix())
+                        || !SystemProperties.getBoolean(PROPERTY + "OtherAgents", true))) {
+            return;
+        }
+        Watch watch = new Watch(
+                work.context.item.getId(), task, run, executor, node, placement == null ? null : placement.ask());
+        agents.compute(computer, (key, known) -> {
+            AgentWatch agent = known == null ? new AgentWatch(computer) : known;
+            agent.watches.add(watch);
+            return agent;
+        });
+        if (placement != null) {
+            byRun.computeIfAbsent(run.getExternalizableId(), id -> new CopyOnWriteArrayList<>())
+                    .add(watch);
+            if (!(executable instanceof Run)) {
+                enforce(executor, watch);
+            }
+        }
+    }
+
+    private static void enforce(Executor executor, Watch watch) {
+        Claim claim = Claim.on(executor);
+        Claim.Placement placement = claim == null ? null : claim.placement();
+        VirtualChannel channel = executor.getOwner().getChannel();
+        if (placement != null
+                && channel != null
+                && Jenkins.get().getCloud(placement.cloudName()) instanceof FlavorfitCloud cloud
+                && cloud.isEnforceRequests()) {
+            watch.confine(channel, placement.ask().job().needs());
+        }
+    }
+
+    @Override
+    public void taskCompleted(Executor executor, Queue.Task task, long millis) {
+        WorkUnit work = executor.getCurrentWorkUnit();
+        AgentWatch agent = agents.get(executor.getOwner());
+        if (work != null && agent != null) {
+            agent.watches.stream()
+                    .filter(watch -> watch.queueId == work.context.item.getId())
+                    .forEach(watch -> end(agent, watch));
+        }
+    }
+
+    @Override
+    public void taskCompletedWithProblems(Executor executor, Queue.Task task, long millis, Throwable problems) {
+        taskCompleted(executor, task, millis);
+    }
+
+    private static void end(AgentWatch agent, Watch watch) {
+        agent.end(watch);
+        Usages.forgetSoon(watch.queueId);
+    }
+
+    /** Takes the samples. */
+    @Extension
+    public static final class Clock extends PeriodicWork {
+        @Override
+        public long getRecurrencePeriod() {
+            return Math.max(100, SystemProperties.getLong(PROPERTY + "Millis", 2 * Durations.SECOND));
+        }
+
+        @Override
+        protected void doRun() {
+            Map<Computer, AgentWatch> agents = get().agents;
+            agents.keySet()
+                    .forEach(computer ->
+                            agents.computeIfPresent(computer, (key, agent) -> agent.watches.isEmpty() ? null : agent));
+            agents.values().forEach(AgentWatch::sampleSoon);
+        }
+    }
+
+    /** Only when a run ends is it known whether it got to its end; and a block's log may close before its executor is told. */
+    @Extension(ordinal = -1)
+    public static final class Runs extends RunListener<Run<?, ?>> {
+        @Override
+        public void onStarted(Run<?, ?> run, TaskListener listener) {
+            Executor executor = Executor.currentExecutor();
+            for (Watch watch : get().byRun.getOrDefault(run.getExternalizableId(), List.of())) {
+                watch.logTo(listener);
+                if (executor != null) {
+                    enforce(executor, watch);
+                }
+            }
+        }
+
+        @Override
+        public void onCompleted(Run<?, ?> run, TaskListener listener) {
+            Sampler sampler = get();
+            for (AgentWatch agent : sampler.agents.values()) {
+                agent.watches.stream().filter(watch -> watch.run.equals(run)).forEach(watch -> end(agent, watch));
+            }
+            List<Watch> watches = sampler.byRun.remove(run.getExternalizableId());
+            if (watches != null) {
+                Debrief.of(run, watches).forEach(line -> listener.getLogger().println(Builds.LOG_PREFIX + line));
+            }
+        }
+    }
+}

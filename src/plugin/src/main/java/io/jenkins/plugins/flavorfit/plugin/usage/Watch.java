@@ -1,0 +1,98 @@
+package io.jenkins.plugins.flavorfit.plugin.usage;
+
+import hudson.model.Executor;
+import hudson.model.Node;
+import hudson.model.Queue;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import io.jenkins.plugins.flavorfit.plugin.builds.Ask;
+import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One build or {@code node} block that is being sampled. Its {@link AgentWatch} guards what it measures. */
+final class Watch {
+    final long queueId;
+    final Run<?, ?> run;
+    final Meter meter = new Meter(now());
+    /** This and the tenant are null unless we placed it. */
+    final @Nullable Ask ask;
+
+    final @Nullable Tenant tenant;
+
+    private final Queue.Task task;
+    private final List<String> marks;
+    private volatile @Nullable TaskListener listener;
+    private volatile @Nullable Confinement confinement;
+
+    Watch(long queueId, Queue.Task task, Run<?, ?> run, Executor executor, Node node, @Nullable Ask ask) {
+        this.queueId = queueId;
+        this.task = task;
+        this.run = run;
+        this.ask = ask;
+        tenant = ask == null
+                ? null
+                : new Tenant(
+                        ask.job().name() + " #" + run.getNumber(), ask.job().needs(), meter, this::tell);
+        // Jenkins sets these for every build, so none need be changed. Other characters depend on the agent's locale.
+        marks = new ArrayList<>(Stream.of(
+                        "BUILD_TAG=" + run.getCharacteristicEnvVars().get("BUILD_TAG"),
+                        "BUILD_NUMBER=" + run.getNumber(),
+                        "NODE_NAME=" + node.getSelfLabel().getName(),
+                        "EXECUTOR_NUMBER=" + executor.getNumber())
+                .filter(mark -> mark.matches("[ -~&&[^$]]+"))
+                .toList());
+    }
+
+    static long now() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    Census.Target target() {
+        Confinement group = confinement;
+        long exactAbove = ask == null ? Long.MAX_VALUE : meter.peakBytes();
+        return new Census.Target(queueId, marks, meter.processIds(), exactAbove, group == null ? null : group.name());
+    }
+
+    boolean owns(Set<String> environment) {
+        return environment.containsAll(marks);
+    }
+
+    @Nullable
+    Confinement confinement() {
+        return confinement;
+    }
+
+    void logTo(TaskListener ofFreestyleBuild) {
+        listener = ofFreestyleBuild;
+    }
+
+    void confine(VirtualChannel channel, Resources needs) {
+        try {
+            confinement = Confinement.create(channel, needs);
+            tell("Held to " + needs.memory() + " of memory, and to its share of " + Words.count(needs.cores(), "core")
+                    + " when the machine is busy");
+        } catch (IOException e) {
+            tell("Its request is not enforced: " + e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void tell(String line) {
+        TaskListener own = listener;
+        if (own == null) {
+            Builds.tell(task, line);
+        } else {
+            own.getLogger().println(Builds.LOG_PREFIX + line);
+        }
+    }
+}
