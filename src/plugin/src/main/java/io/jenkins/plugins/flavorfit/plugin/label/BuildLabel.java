@@ -96,8 +96,9 @@ public record BuildLabel(
     /** A size that is also a template's label may stand under || and !, where it is a label like any other. */
     private static boolean isOursAlone(Label part) {
         return part.listAtoms().stream()
-                .filter(atom ->
-                        isRequirement(atom) || (isSize(atom) && (part instanceof LabelAtom || !isOnATemplate(atom, FlavorfitCloud.configured()))))
+                .filter(atom -> isRequirement(atom)
+                        || (isSize(atom)
+                                && (part instanceof LabelAtom || !isOnATemplate(atom, FlavorfitCloud.configured()))))
                 .anyMatch(atom -> !isCarriedElsewhere(atom));
     }
 

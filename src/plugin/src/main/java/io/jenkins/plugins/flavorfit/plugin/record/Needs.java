@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.plugin.record;
 import hudson.model.Item;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.Sharing;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
@@ -25,9 +26,14 @@ public record Needs(Demand demand, long walltimeMillis, String scope) {
         BuildLabel label = BuildLabel.parse(work.label());
         Item owner = work.owner();
         for (FlavorfitCloud cloud : clouds) {
-            Ask ask = Ask.of(work.id(), work.name(), 0, owner, label, cloud);
-            if (ask != null) {
-                return of(ask.job());
+            try {
+                Ask ask = Ask.of(work.id(), work.name(), 0, owner, label, cloud);
+                if (ask != null) {
+                    return of(ask.job());
+                }
+            } catch (BadInputException e) {
+                // Its job or folder states something unreadable, yet it ran. The label is all that is known.
+                break;
             }
         }
         Requirements stated = label.requirements();

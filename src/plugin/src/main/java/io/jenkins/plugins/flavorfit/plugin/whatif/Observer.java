@@ -5,6 +5,7 @@ import hudson.ExtensionList;
 import hudson.model.Queue;
 import hudson.model.queue.QueueListener;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.builds.Ask;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
@@ -108,13 +109,19 @@ public final class Observer extends QueueListener {
             Queue.Task task = arrival.item().task;
             BuildLabel label = BuildLabel.parse(arrival.label());
             String name = Builds.workName(task);
-            Ask ask = Ask.of(
-                    Integer.toString(asks.size()),
-                    name,
-                    arrival.item().getInQueueSince(),
-                    Builds.jobOf(task),
-                    label,
-                    cloud);
+            Ask ask;
+            try {
+                ask = Ask.of(
+                        Integer.toString(asks.size()),
+                        name,
+                        arrival.item().getInQueueSince(),
+                        Builds.jobOf(task),
+                        label,
+                        cloud);
+            } catch (BadInputException e) {
+                note(cloud, name, "would refuse it: " + e.getMessage());
+                continue;
+            }
             String objection = cloud.objectionTo(arrival.item());
             if (ask != null && objection == null) {
                 labels.add(label.text());
