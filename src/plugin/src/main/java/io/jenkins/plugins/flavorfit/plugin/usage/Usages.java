@@ -3,7 +3,6 @@ package io.jenkins.plugins.flavorfit.plugin.usage;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -26,8 +25,8 @@ public final class Usages {
         LATEST.put(queueId, usage);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
     static void forgetSoon(long queueId) {
-        Future<?> unused =
-                jenkins.util.Timer.get().schedule(() -> LATEST.remove(queueId), KEPT_MILLIS, TimeUnit.MILLISECONDS);
+        jenkins.util.Timer.get().schedule(() -> LATEST.remove(queueId), KEPT_MILLIS, TimeUnit.MILLISECONDS);
     }
 }
