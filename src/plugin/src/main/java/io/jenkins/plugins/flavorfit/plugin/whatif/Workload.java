@@ -88,7 +88,7 @@ public interface Workload {
                         List.of());
                 jobs.add(new TraceJob(job, build.stay().runtimeMillis(), "", work.label()));
             }
-            long older = all.size() - builds.size();
+            long older = (long) all.size() - builds.size();
             long unplaced = builds.stream().filter(build -> !build.placed()).count();
             return new Trace(
                     name(),
