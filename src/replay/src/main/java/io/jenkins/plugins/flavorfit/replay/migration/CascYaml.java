@@ -36,7 +36,8 @@ final class CascYaml {
             String line = e.getProblemMark() == null
                     ? ""
                     : "line " + (e.getProblemMark().getLine() + 1) + ": ";
-            throw new BadInputException(line + "this is not valid YAML; look for tabs, odd blanks or a second document");
+            throw new BadInputException(
+                    line + "this is not valid YAML; look for tabs, odd blanks or a second document");
         } catch (YAMLException | IllegalArgumentException | ClassCastException e) {
             throw new BadInputException("it must be YAML in UTF-8 or UTF-16, with at most 3,000,000 characters, "
                     + MOST_ALIASES + " aliases and 50 levels");

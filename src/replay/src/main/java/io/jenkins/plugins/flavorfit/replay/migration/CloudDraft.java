@@ -82,8 +82,7 @@ final class CloudDraft extends Draft {
                             .mapToLong(template -> template.minMachines)
                             .sum());
         } else if (cap < 1) {
-            toDo(
-                    "its cap of 0 kept it from launching, but maxMachines is at least 1; remove the cloud if it is unused");
+            toDo("its cap of 0 stopped launches, but maxMachines is at least 1; remove it if it is unused");
             cap = 1;
         }
         for (TemplateDraft template : templates) {

@@ -55,8 +55,9 @@ final class Ec2Import {
     }
 
     private static void template(Section old, CloudDraft cloud, String sshKey, Map<String, Flavor> catalog) {
-        String name =
-                old.text("description").replaceAll("[^\\p{L}\\p{M}\\p{N}._]+", "-").replaceAll("^-|-$", "");
+        String name = old.text("description")
+                .replaceAll("[^\\p{L}\\p{M}\\p{N}._]+", "-")
+                .replaceAll("^-|-$", "");
         TemplateDraft template = cloud.addTemplate(name, old.text("labelString"));
         image(old, template);
         network(old, template);
