@@ -76,8 +76,8 @@ public class RestartTest {
                             FlavorfitCloud.configured().get(0), Controller::runtimes)
                     .runs();
 
-            assertThat(runs).containsOnlyKeys("job | Branch: quick", "job | Branch: slow");
-            assertThat(runs.get("job | Branch: slow").get(0).millis()).isGreaterThanOrEqualTo(3000);
+            assertThat(runs).containsOnlyKeys("job | quick", "job | slow");
+            assertThat(runs.get("job | slow").get(0).millis()).isGreaterThanOrEqualTo(3000);
         });
     }
 

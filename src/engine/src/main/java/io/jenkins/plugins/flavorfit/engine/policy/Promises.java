@@ -21,6 +21,9 @@ final class Promises {
         return Math.max(Durations.SECOND, GRACE_IN_BOOTS * costs.boot(outlook.offer()));
     }
 
+    /** Until a machine has taken twice as long to come up as is usual. */
+    static double overdueIn(Outlook outlook, Costs costs) { return (double) (outlook.machine().requestedAt() - costs.now()) + 2 * costs.boot(outlook.offer()); }
+
     /** Books the jobs whose promise still holds, and returns the others. */
     static List<Wish> keep(Round round) {
         List<Wish> unplanned = new ArrayList<>();
@@ -59,7 +62,7 @@ final class Promises {
         }
         double start = promised.startOf(wish.job());
         double boot = round.costs.boot(promised.offer());
-        double overdueIn = (double) (promised.machine().requestedAt() - round.costs.now()) + 2 * boot;
+        double overdueIn = overdueIn(promised, round.costs);
         if (!promised.isReady() && !roomy.isEmpty()) {
             round.reviewAfter(overdueIn > 0 ? overdueIn : boot);
         }

@@ -56,6 +56,16 @@ public class RationingTest {
     }
 
     @Test
+    public void aJobLeavesTheMachineThatCameUpFirstToThoseItWasLaunchedFor() {
+        scene.limits = Limits.machines(2);
+        Job small = scene.queueFor(scene.job(2, HOUR), scene.booting(2));
+        Job large = scene.queueFor(scene.job(8, HOUR), scene.machine(8));
+
+        assertThat(scene.outcomeOf(small)).isEqualTo("Wait m1");
+        assertThat(scene.outcomeOf(large)).isEqualTo("Place m2");
+    }
+
+    @Test
     public void theLastMachinesAreLargeEnoughForTheQueue() {
         scene.limits = Limits.machines(2);
         IntStream.range(0, 40).forEach(i -> scene.queue(1, (1 + i % 5) * 10L * MINUTE));

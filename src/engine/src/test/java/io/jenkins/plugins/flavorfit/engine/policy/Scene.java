@@ -20,6 +20,7 @@ import io.jenkins.plugins.flavorfit.engine.plan.Plan;
 import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.ArrayList;
@@ -95,6 +96,19 @@ final class Scene {
                 since,
                 Stream.of(tenants).map(job -> new Machine.Tenant(job, since)).toList()));
         return id;
+    }
+
+    /** A machine that was requested ten seconds ago. */
+    String booting(int cores) {
+        String id = machine(cores);
+        Machine up = machines.remove(machines.size() - 1);
+        machines.add(new Machine(id, up.offer(), up.capacity(), up.free(), Machine.Phase.BOOTING, Machine.Standing.OPEN, "", null, NOW - 10 * Durations.SECOND, Durations.NEVER, 0, List.of()));
+        return id;
+    }
+
+    Job queueFor(Job job, String machineId) {
+        waiting.add(new Waiting(job, machineId, new Why.RoomSoon(machineId), NOW));
+        return job;
     }
 
     /** A hundred such jobs have arrived at this interval, the last so long ago. */

@@ -32,6 +32,8 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 @Restricted(NoExternalUse.class)
 public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgent> {
     private static final Logger LOGGER = Logger.getLogger(FlavorfitComputer.class.getName());
+    /** Runs are left to Pipeline for this long, since one that is loaded from two threads may resume twice. */
+    private static final long RESUME_MILLIS = Durations.MINUTE;
     /** Far longer than Pipeline itself waits for an agent. */
     private static final long RESUME_PATIENCE_MILLIS = 30 * Durations.MINUTE;
 
@@ -158,9 +160,7 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
     /** Frees the room of blocks from before a restart that will never resume. It may load runs. */
     public void dropDeadBookings() {
         FlavorfitAgent agent = getNode();
-        if (agent == null) {
-            return;
-        }
+        if (agent == null || System.currentTimeMillis() - createdAt < RESUME_MILLIS) { return; }
         for (Builds.BlockId block : agent.bookedBlocks()) {
             if (!blocks.containsValue(block)) {
                 Run<?, ?> run = Run.fromExternalizableId(block.runId());

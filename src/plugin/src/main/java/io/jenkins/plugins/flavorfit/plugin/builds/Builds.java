@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jenkinsci.plugins.workflow.actions.LabelAction;
+import org.jenkinsci.plugins.workflow.actions.ThreadNameAction;
 import org.jenkinsci.plugins.workflow.flow.FlowExecution;
 import org.jenkinsci.plugins.workflow.graph.FlowNode;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
@@ -58,7 +59,7 @@ public final class Builds {
             outermostFirst.stream()
                     .map(block -> block.getPersistentAction(LabelAction.class))
                     .filter(Objects::nonNull)
-                    .forEach(label -> name.add(label.getDisplayName()));
+                    .forEach(label -> name.add(label instanceof ThreadNameAction branch ? branch.getThreadName() : label.getDisplayName()));
         }
         return name.toString();
     }

@@ -3,12 +3,11 @@ package io.jenkins.plugins.flavorfit.plugin.runtime;
 import hudson.Extension;
 import hudson.ExtensionList;
 import hudson.XmlFile;
-import hudson.init.InitMilestone;
-import hudson.init.Initializer;
 import hudson.init.Terminator;
 import hudson.model.PeriodicWork;
 import hudson.model.Queue;
 import hudson.model.Saveable;
+import hudson.model.listeners.ItemListener;
 import hudson.model.listeners.SaveableListener;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
@@ -68,11 +67,7 @@ public final class Runtimes extends PeriodicWork {
                 .orElse(null);
     }
 
-    /** JCasC has been applied by now, and nodes and jobs are loaded. */
-    @Initializer(after = InitMilestone.JOB_CONFIG_ADAPTED)
-    public static void start() throws IOException {
-        get().resume();
-    }
+    
 
     private synchronized void resume() throws IOException {
         started = true;
@@ -165,6 +160,19 @@ public final class Runtimes extends PeriodicWork {
         runtimes.values().forEach(CloudRuntime::close);
         runtimes.clear();
         Claim.keepOnly(Set.of());
+    }
+
+    /** Starts after Pipeline has loaded its running builds. A controller that got to one first could load it twice. */
+    @Extension(ordinal = -1000)
+    public static final class OnLoad extends ItemListener {
+        @Override
+        public void onLoaded() {
+            try {
+                get().resume();
+            } catch (IOException e) {
+                LOGGER.log(Level.WARNING, "The records of former clouds cannot be listed", e);
+            }
+        }
     }
 
     /** Clouds are stored in Jenkins' own configuration. */

@@ -1,0 +1,57 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ScreenshotAnimations;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The Chromium on the PATH, with a page open. Scripts that throw fail the test. */
+final class Chromium implements AutoCloseable {
+    private static final Path SHOTS = Path.of("target", "screenshots");
+
+    final Page page;
+
+    private final Playwright playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    private final List<String> errors = new ArrayList<>();
+
+    Chromium() {
+        Path program = Pattern.compile(":").splitAsStream(System.getenv("PATH")).map(folder -> Path.of(folder, "chromium")).filter(Files::isExecutable).findFirst().orElseThrow(() -> new AssertionError("There is no chromium on the PATH"));
+        page = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program)).newPage();
+        page.setViewportSize(1440, 900);
+        page.setDefaultTimeout(120_000);
+        page.onPageError(errors::add);
+    }
+
+    /** A field of a Jenkins form; the last, where a template has one of the same name as its cloud. */
+    Locator field(String name) { return page.locator("[name='_." + name + "']").last(); }
+
+    void press(String text) { page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(text)).first().click(); }
+
+    void awaitText(String text) { page.getByText(text).first().waitFor(); }
+
+    /** Saves the page in light and dark, to be looked at. */
+    void shoot(String name) {
+        page.evaluate("document.activeElement.blur(); scrollTo({top: 0, behavior: 'instant'})");
+        for (ColorScheme scheme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
+            page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
+            page.screenshot(new Page.ScreenshotOptions().setFullPage(true).setAnimations(ScreenshotAnimations.DISABLED).setPath(SHOTS.resolve(name + (scheme == ColorScheme.DARK ? "-dark" : "") + ".png")));
+        }
+    }
+
+    @Override
+    public void close() {
+        playwright.close();
+        assertThat(errors).isEmpty();
+    }
+}
