@@ -178,6 +178,14 @@ public final class Ec2Cloud extends FlavorfitCloud {
         this.volumePrice = Util.fixEmptyAndTrim(volumePrice);
     }
 
+    @Restricted(NoExternalUse.class)
+    @Override
+    public FlavorfitCloud withoutFiles() {
+        Ec2Cloud copy = (Ec2Cloud) super.withoutFiles();
+        copy.catalogFile = null;
+        return copy;
+    }
+
     public @Nullable String getCatalogFile() {
         return catalogFile;
     }

@@ -76,6 +76,14 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     @Restricted(NoExternalUse.class)
     public abstract ProviderRecipe recipe(String owner, Path folder);
 
+    /** A copy that reads no file of prices or flavors. */
+    @Restricted(NoExternalUse.class)
+    public FlavorfitCloud withoutFiles() {
+        FlavorfitCloud copy = (FlavorfitCloud) Jenkins.XSTREAM2.fromXML(Jenkins.XSTREAM2.toXML(this));
+        copy.setPriceFile(null);
+        return copy;
+    }
+
     /** Why this build may not use this cloud, or null. */
     @Restricted(NoExternalUse.class)
     public @Nullable String objectionTo(Queue.Item item) {

@@ -8,6 +8,7 @@ import com.microsoft.playwright.Page;
 import io.jenkins.plugins.darktheme.DarkThemeSystemManagerFactory;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import io.jenkins.plugins.thememanager.ThemeManagerPageDecorator;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -33,12 +34,15 @@ public class AdministratorBrowserTest {
     @WithTimeout(600)
     public void setsUpACloudAndWatchesItsBuilds() throws Exception {
         ThemeManagerPageDecorator.get().setTheme(new DarkThemeSystemManagerFactory());
-        Files.writeString(jenkins.jenkins.getRootDir().toPath().resolve("prices.csv"), "name,price_per_hour\nm1.small,0.03\nm1.medium,0.07\nm1.large,0.14\nm1.xlarge,0.2\nc1.large,0.3\nc1.xlarge,0.6\nr1.large,0.32\nr1.xlarge,0.64\n");
+        Files.writeString(
+                jenkins.jenkins.getRootDir().toPath().resolve("prices.csv"),
+                "name,price_per_hour\nm1.small,0.03\nm1.medium,0.07\nm1.large,0.14\nm1.xlarge,0.2\nc1.large,0.3\nc1.xlarge,0.6\nr1.large,0.32\nr1.xlarge,0.64\n");
         // The agents run as the lab's user.
         assertThat(folder.getRoot().setExecutable(true, false)).isTrue();
         try (Chromium browser = new Chromium()) {
             createCloud(browser, OpenStackLab.cloud("unused"));
             watchBuilds(browser);
+            askWhatIf(browser);
         }
     }
 
@@ -57,9 +61,13 @@ public class AdministratorBrowserTest {
         browser.field("network").fill(template.getNetwork());
         browser.field("keyPair").fill(template.getKeyPair());
         browser.field("sshCredentialsId").selectOption(template.getSshCredentialsId());
+        browser.press("Test connection");
+        browser.awaitText("m1.xlarge");
         browser.shoot("form");
         for (Locator button : page.locator("button.advanced-button").all()) {
-            if (button.isVisible()) { button.click(); }
+            if (button.isVisible()) {
+                button.click();
+            }
         }
         browser.field("sshPort").fill(Integer.toString(template.getSshPort()));
         browser.field("priceFile").fill("prices.csv");
@@ -69,19 +77,35 @@ public class AdministratorBrowserTest {
 
     private void watchBuilds(Chromium browser) throws Exception {
         Path done = folder.getRoot().toPath().resolve("done");
-        Map<String, String> stages = new TreeMap<>(Map.of("compile", "cores=2 && mem=7GB && disk=20GB", "unit", "cores=2 && mem=7GB", "lint", "cores=1 && mem=1GB", "integration", "cores=3 && mem=20GB && disk=30GB", "docs", "cores=1 && mem=2GB"));
-        String branches = stages.entrySet().stream().map(stage -> stage.getKey() + ": { " + Rig.holdUntil("linux && " + stage.getValue(), done) + " }").collect(Collectors.joining(", "));
+        Map<String, String> stages = new TreeMap<>(Map.of(
+                "compile",
+                "cores=2 && mem=7GB && disk=20GB",
+                "unit",
+                "cores=2 && mem=7GB",
+                "lint",
+                "cores=1 && mem=1GB",
+                "integration",
+                "cores=3 && mem=20GB && disk=30GB",
+                "docs",
+                "cores=1 && mem=2GB"));
+        String branches = stages.entrySet().stream()
+                .map(stage -> stage.getKey() + ": { " + Rig.holdUntil("linux && " + stage.getValue(), done) + " }")
+                .collect(Collectors.joining(", "));
         Folder team = jenkins.createProject(Folder.class, "shop");
         browser.page.navigate(jenkins.getURL() + "manage/cloud/lab/");
         browser.awaitText("None is up");
 
-        WorkflowRun packed = Rig.start(Rig.define(team.createProject(WorkflowJob.class, "backend"), "parallel " + branches));
+        WorkflowRun packed =
+                Rig.start(Rig.define(team.createProject(WorkflowJob.class, "backend"), "parallel " + branches));
         Rig.eventually().until(() -> JenkinsRule.getLog(packed).split("holding ", -1).length > stages.size());
         browser.press("Pause launches");
         browser.awaitText("Launches are paused");
         WorkflowRun held = Rig.start(Rig.pipeline("nightly", "node('linux && cores=8 && mem=6GB') {}"));
         browser.awaitText("an administrator has paused launches");
-        browser.page.locator("#flavorfit-board :text('shop/backend | integration')").first().waitFor();
+        browser.page
+                .locator("#flavorfit-board :text('shop/backend | integration')")
+                .first()
+                .waitFor();
         browser.shoot("cloud");
         browser.press("Drain");
         browser.awaitText("draining");
@@ -91,7 +115,20 @@ public class AdministratorBrowserTest {
         jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(held));
 
         browser.page.navigate(jenkins.getURL() + packed.getUrl());
-        assertThat(browser.page.locator("#flavorfit-placements tbody tr").count()).isEqualTo(stages.size());
+        assertThat(browser.page.locator("#flavorfit-placements tbody tr").count())
+                .isEqualTo(stages.size());
         browser.shoot("build");
+    }
+
+    private void askWhatIf(Chromium browser) throws IOException {
+        browser.page.navigate(jenkins.getURL() + "manage/cloud/lab/");
+        browser.page.locator("#tasks").getByText("What if").click();
+        browser.page.fill("#what-if-flavors", "r1.xlarge");
+        browser.shoot("what-if-form");
+        browser.page.click("#what-if-start");
+
+        assertThat(browser.page.frameLocator("#replay-report").locator("body").innerText())
+                .contains("r1.xlarge");
+        browser.shoot("what-if");
     }
 }

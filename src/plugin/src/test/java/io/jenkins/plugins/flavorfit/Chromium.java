@@ -22,30 +22,50 @@ final class Chromium implements AutoCloseable {
 
     final Page page;
 
-    private final Playwright playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    private final Playwright playwright =
+            Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
     private final List<String> errors = new ArrayList<>();
 
     Chromium() {
-        Path program = Pattern.compile(":").splitAsStream(System.getenv("PATH")).map(folder -> Path.of(folder, "chromium")).filter(Files::isExecutable).findFirst().orElseThrow(() -> new AssertionError("There is no chromium on the PATH"));
-        page = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program)).newPage();
+        Path program = Pattern.compile(":")
+                .splitAsStream(System.getenv("PATH"))
+                .map(folder -> Path.of(folder, "chromium"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("There is no chromium on the PATH"));
+        page = playwright
+                .chromium()
+                .launch(new BrowserType.LaunchOptions().setExecutablePath(program))
+                .newPage();
         page.setViewportSize(1440, 900);
         page.setDefaultTimeout(120_000);
         page.onPageError(errors::add);
     }
 
     /** A field of a Jenkins form; the last, where a template has one of the same name as its cloud. */
-    Locator field(String name) { return page.locator("[name='_." + name + "']").last(); }
+    Locator field(String name) {
+        return page.locator("[name='_." + name + "']").last();
+    }
 
-    void press(String text) { page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(text)).first().click(); }
+    void press(String text) {
+        page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(text))
+                .first()
+                .click();
+    }
 
-    void awaitText(String text) { page.getByText(text).first().waitFor(); }
+    void awaitText(String text) {
+        page.getByText(text).first().waitFor();
+    }
 
     /** Saves the page in light and dark, to be looked at. */
     void shoot(String name) {
         page.evaluate("document.activeElement.blur(); scrollTo({top: 0, behavior: 'instant'})");
         for (ColorScheme scheme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
             page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
-            page.screenshot(new Page.ScreenshotOptions().setFullPage(true).setAnimations(ScreenshotAnimations.DISABLED).setPath(SHOTS.resolve(name + (scheme == ColorScheme.DARK ? "-dark" : "") + ".png")));
+            page.screenshot(new Page.ScreenshotOptions()
+                    .setFullPage(true)
+                    .setAnimations(ScreenshotAnimations.DISABLED)
+                    .setPath(SHOTS.resolve(name + (scheme == ColorScheme.DARK ? "-dark" : "") + ".png")));
         }
     }
 

@@ -50,6 +50,7 @@ public final class FaultyCloud extends FlavorfitCloud {
 
     @Override
     public ProviderRecipe recipe(String owner, Path folder) {
+        prices();
         return new Recipe(
                 folder.resolve("machines"),
                 template instanceof RemoteTemplate remote ? remote.userDataOfMachines() : UserData.NONE);

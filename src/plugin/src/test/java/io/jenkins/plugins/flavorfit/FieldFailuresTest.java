@@ -144,6 +144,13 @@ public class FieldFailuresTest {
                 .extracting(Machine::id)
                 .hasSize(1)
                 .doesNotContain(warm.id()));
+
+        FaultyCloud unpriced = new FaultyCloud("warm", new FaultyCloud.Template());
+        unpriced.setPriceFile("missing.csv");
+        unpriced.setMaxIdle("0s");
+        jenkins.jenkins.clouds.replace(cloud, unpriced);
+        jenkins.jenkins.save();
+        Rig.eventually().until(() -> Rig.machines(unpriced).isEmpty());
     }
 
     @Test

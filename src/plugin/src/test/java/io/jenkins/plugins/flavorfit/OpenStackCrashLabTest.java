@@ -78,14 +78,17 @@ public class OpenStackCrashLabTest {
         Rig.eventually().until(() -> Rig.machines(FlavorfitCloud.configured().get(0)).stream()
                 .anyMatch(machine ->
                         !machine.id().equals(first) && machine.providerId() != null && condition.test(machine)));
+        // Jenkins does this within a minute. Before that, Pipeline may take a waiting block's queue id for another's.
+        Jenkins.get().getQueue().save();
     }
 
     private static void finish(JenkinsRule jenkins, String done) throws Exception {
         FlavorfitCloud cloud = FlavorfitCloud.configured().get(0);
-        WorkflowRun small =
-                Rig.start(Rig.pipeline("small", Rig.holdUntil("linux && cores=1 && mem=1GB", Path.of(done))));
+
         String first = Rig.agentOf(run("first"));
         assertThat(Rig.agentOf(run("second"))).isNotEqualTo(first);
+        WorkflowRun small =
+                Rig.start(Rig.pipeline("small", Rig.holdUntil("linux && cores=1 && mem=1GB", Path.of(done))));
         Rig.awaitLog(small, "[flavorfit] Waiting for");
         assertThat(Rig.machines(cloud))
                 .hasSize(2)

@@ -40,7 +40,7 @@ public class OpenStackKeysTest {
                         volumeSize: 30GiB
                         maxVolumeSize: 200GiB
                         volumeType: ssd
-                        volumePrice: 0.08
+                        volumePrice: "0.08"
                         ephemeralDisk: true
                         configDrive: true
             """;
@@ -58,7 +58,8 @@ public class OpenStackKeysTest {
         ByteArrayOutputStream exported = new ByteArrayOutputStream();
         ConfigurationAsCode.get().export(exported);
         String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        KEYS.lines().forEach(line -> assertThat(text).contains(line.replaceFirst("^[ -]+", "")));
+        KEYS.lines().forEach(line -> assertThat(text)
+                .contains(line.replaceFirst("^[ -]+", "").replace("\"", "")));
 
         assertThat(after.getTemplates().get(0).forProvider())
                 .isEqualTo(new ServerTemplate(

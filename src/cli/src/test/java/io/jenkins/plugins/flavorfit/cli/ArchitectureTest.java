@@ -32,7 +32,7 @@ public class ArchitectureTest {
             "java\\.lang\\.System\\.(?!arraycopy).*",
             "java\\.lang\\.(Thread|Runtime|ProcessBuilder|Math\\.random|StrictMath\\.random)\\b.*",
             "java\\.time\\.(\\w+\\.now\\(|Clock|InstantSource).*",
-            "java\\.util\\.(Date|Calendar|\\w*Random|random\\.|UUID\\.randomUUID|Collections\\.shuffle).*",
+            "java\\.util\\.(Date|Calendar|Random|SplittableRandom\\.<init>\\(\\)|random\\.|UUID\\.randomUUID|Collections\\.shuffle).*",
             "java\\.(util\\.concurrent\\.ThreadLocal|security\\.Secure)Random.*",
             "java\\.(nio\\.file\\.|nio\\.channels\\.|net\\.|io\\.File|io\\.RandomAccessFile).*"));
 

@@ -22,7 +22,9 @@ final class Promises {
     }
 
     /** Until a machine has taken twice as long to come up as is usual. */
-    static double overdueIn(Outlook outlook, Costs costs) { return (double) (outlook.machine().requestedAt() - costs.now()) + 2 * costs.boot(outlook.offer()); }
+    static double overdueIn(Outlook outlook, Costs costs) {
+        return (double) (outlook.machine().requestedAt() - costs.now()) + 2 * costs.boot(outlook.offer());
+    }
 
     /** Books the jobs whose promise still holds, and returns the others. */
     static List<Wish> keep(Round round) {

@@ -49,7 +49,11 @@ final class Rationing {
     private boolean takesRoom(Wish wish) {
         Outlook promised = round.promisedTo(wish);
         // Taking a machine that was launched for others would leave them without one that fits.
-        if (promised != null && !promised.isReady() && Promises.overdueIn(promised, round.costs) > 0 && promised.suits(wish.job()) && reservation.lets(wish, promised)) {
+        if (promised != null
+                && !promised.isReady()
+                && Promises.overdueIn(promised, round.costs) > 0
+                && promised.suits(wish.job())
+                && reservation.lets(wish, promised)) {
             round.book(promised, wish, promised.opensAt());
             round.reviewAfter(Promises.overdueIn(promised, round.costs));
             return true;

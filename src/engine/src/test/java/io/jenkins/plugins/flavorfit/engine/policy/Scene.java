@@ -102,7 +102,19 @@ final class Scene {
     String booting(int cores) {
         String id = machine(cores);
         Machine up = machines.remove(machines.size() - 1);
-        machines.add(new Machine(id, up.offer(), up.capacity(), up.free(), Machine.Phase.BOOTING, Machine.Standing.OPEN, "", null, NOW - 10 * Durations.SECOND, Durations.NEVER, 0, List.of()));
+        machines.add(new Machine(
+                id,
+                up.offer(),
+                up.capacity(),
+                up.free(),
+                Machine.Phase.BOOTING,
+                Machine.Standing.OPEN,
+                "",
+                null,
+                NOW - 10 * Durations.SECOND,
+                Durations.NEVER,
+                0,
+                List.of()));
         return id;
     }
 

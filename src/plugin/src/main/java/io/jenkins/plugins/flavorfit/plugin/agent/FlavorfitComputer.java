@@ -160,7 +160,9 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
     /** Frees the room of blocks from before a restart that will never resume. It may load runs. */
     public void dropDeadBookings() {
         FlavorfitAgent agent = getNode();
-        if (agent == null || System.currentTimeMillis() - createdAt < RESUME_MILLIS) { return; }
+        if (agent == null || System.currentTimeMillis() - createdAt < RESUME_MILLIS) {
+            return;
+        }
         for (Builds.BlockId block : agent.bookedBlocks()) {
             if (!blocks.containsValue(block)) {
                 Run<?, ?> run = Run.fromExternalizableId(block.runId());

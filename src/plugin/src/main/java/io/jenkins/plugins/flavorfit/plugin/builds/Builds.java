@@ -59,7 +59,10 @@ public final class Builds {
             outermostFirst.stream()
                     .map(block -> block.getPersistentAction(LabelAction.class))
                     .filter(Objects::nonNull)
-                    .forEach(label -> name.add(label instanceof ThreadNameAction branch ? branch.getThreadName() : label.getDisplayName()));
+                    .forEach(label -> name.add(
+                            label instanceof ThreadNameAction branch
+                                    ? branch.getThreadName()
+                                    : label.getDisplayName()));
         }
         return name.toString();
     }

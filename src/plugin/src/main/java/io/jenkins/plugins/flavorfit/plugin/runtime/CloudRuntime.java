@@ -52,7 +52,9 @@ public final class CloudRuntime {
     }
 
     private Provider provider(FlavorfitCloud cloud) {
-        return new FreshProvider(() -> cloud.recipe("flavorfit-" + home.key(), home.folder()));
+        String owner = "flavorfit-" + home.key();
+        Provider lastResort = new FreshProvider(() -> cloud.withoutFiles().recipe(owner, home.folder()), null);
+        return new FreshProvider(() -> cloud.recipe(owner, home.folder()), lastResort);
     }
 
     Home home() {

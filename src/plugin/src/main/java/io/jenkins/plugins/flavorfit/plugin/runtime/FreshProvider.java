@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.plugin.runtime;
 
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
@@ -17,12 +18,27 @@ final class FreshProvider implements Provider {
     private static final long RECHECK_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Supplier<ProviderRecipe> recipes;
+    /** For listing and releasing, which must go on while a price file cannot be read. */
+    private final @Nullable Provider lastResort;
+
     private @Nullable ProviderRecipe recipe;
     private @Nullable Provider provider;
     private long checkedAt;
 
-    FreshProvider(Supplier<ProviderRecipe> recipes) {
+    FreshProvider(Supplier<ProviderRecipe> recipes, @Nullable Provider lastResort) {
         this.recipes = recipes;
+        this.lastResort = lastResort;
+    }
+
+    private Provider any() {
+        try {
+            return current();
+        } catch (BadInputException e) {
+            if (lastResort == null) {
+                throw e;
+            }
+            return lastResort;
+        }
     }
 
     private synchronized Provider current() {
@@ -30,7 +46,9 @@ final class FreshProvider implements Provider {
             ProviderRecipe latest = recipes.get();
             if (provider == null || !latest.equals(recipe)) {
                 Provider made = latest.create();
-                close();
+                if (provider != null) {
+                    provider.close();
+                }
                 provider = made;
                 recipe = latest;
             }
@@ -51,12 +69,12 @@ final class FreshProvider implements Provider {
 
     @Override
     public List<Instance> list() throws CloudException {
-        return current().list();
+        return any().list();
     }
 
     @Override
     public Removal release(String machineId, @Nullable String providerId) throws CloudException {
-        return current().release(machineId, providerId);
+        return any().release(machineId, providerId);
     }
 
     @Override
@@ -71,6 +89,9 @@ final class FreshProvider implements Provider {
 
     @Override
     public synchronized void close() {
+        if (lastResort != null) {
+            lastResort.close();
+        }
         if (provider != null) {
             provider.close();
         }

@@ -67,8 +67,6 @@ public final class Runtimes extends PeriodicWork {
                 .orElse(null);
     }
 
-    
-
     private synchronized void resume() throws IOException {
         started = true;
         followConfiguration();

@@ -1,35 +1,40 @@
 // Keeps a cloud's page up to date, and sends its buttons.
-Behaviour.specify("#flavorfit-board", "flavorfit-board", 0, (board) => {
+Behaviour.specify("#flavorfit-board", "flavorfit-board", 0, function (board) {
   const REFRESH_MILLIS = 3000;
 
-  async function refresh() {
-    const response = await fetch(board.dataset.url);
-    if (response.ok && !response.redirected) {
-      board.innerHTML = await response.text();
-    }
-  }
-
-  async function poll() {
-    try {
-      // A refresh would take away the selection or the focus of someone who is using the page.
-      if (!document.hidden && getSelection().isCollapsed && !board.querySelector(":focus-visible")) {
-        await refresh();
+  function refresh() {
+    return fetch(board.dataset.url).then(function (response) {
+      if (response.ok && !response.redirected) {
+        return response.text().then(function (html) {
+          board.innerHTML = html;
+        });
       }
-    } finally {
-      setTimeout(poll, REFRESH_MILLIS);
-    }
+    });
   }
 
-  board.addEventListener("click", async (event) => {
+  function pollLater() {
+    setTimeout(function () {
+      // A refresh would take away the selection or the focus of someone who is using the page.
+      const inUse = !getSelection().isCollapsed || (board.contains(document.activeElement) && !document.activeElement.disabled);
+      if (document.hidden || inUse) {
+        pollLater();
+      } else {
+        refresh().then(pollLater, pollLater);
+      }
+    }, REFRESH_MILLIS);
+  }
+
+  board.addEventListener("click", function (event) {
     const button = event.target.closest("[data-flavorfit-post]");
     if (button) {
       button.disabled = true;
-      const response = await fetch(button.dataset.flavorfitPost, { method: "POST", headers: crumb.wrap({}) });
-      if (!response.ok) {
-        notificationBar.show(`That failed with status ${response.status}`, notificationBar.ERROR);
-      }
-      await refresh();
+      fetch(button.dataset.flavorfitPost, { method: "POST", headers: crumb.wrap({}) }).then(function (response) {
+        if (!response.ok) {
+          notificationBar.show("That failed with status " + response.status, notificationBar.ERROR);
+        }
+        return refresh();
+      });
     }
   });
-  setTimeout(poll, REFRESH_MILLIS);
+  pollLater();
 });
