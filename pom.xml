@@ -30,6 +30,8 @@
     <!-- No newer than Jenkins' jackson2-api plugin, which supplies Jackson inside Jenkins. -->
     <jackson.version>2.19.2</jackson.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- With false, -Plint lists the warnings of all modules in one run. -->
+    <lint.fails>true</lint.fails>
     <!-- Tests that need more than a JDK. Set a property to "none" to run them, as .ci/run does. -->
     <exclude.lab.tests>**/*LabTest.java</exclude.lab.tests>
     <exclude.shared.tests>**/*SharedTest.java</exclude.shared.tests>
@@ -150,7 +152,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.fails}</failOnWarning>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -174,7 +176,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
-                    <arg>${errorprone.checks} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jenkins.plugins.flavorfit</arg>
+                    <arg>${errorprone.checks} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.jenkins.plugins.flavorfit</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

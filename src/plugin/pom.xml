@@ -29,6 +29,8 @@
     <maven-surefire-plugin.version>3.5.4</maven-surefire-plugin.version>
     <!-- Error Prone and NullAway do this job, as in the other modules. -->
     <spotbugs.skip>true</spotbugs.skip>
+    <!-- With false, -Plint lists the warnings of all modules in one run. -->
+    <lint.fails>true</lint.fails>
     <exclude.lab.tests>**/*LabTest.java</exclude.lab.tests>
     <exclude.shared.tests>**/*SharedTest.java</exclude.shared.tests>
     <exclude.browser.tests>**/*BrowserTest.java</exclude.browser.tests>
@@ -337,7 +339,7 @@
                 <configuration>
                   <outputDirectory>${project.build.directory}/lint-classes</outputDirectory>
                   <showWarnings>true</showWarnings>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.fails}</failOnWarning>
                   <annotationProcessorPaths>
                     <path>
                       <groupId>com.google.errorprone</groupId>
@@ -354,7 +356,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:MissingSummary:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jenkins.plugins.flavorfit</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:MissingSummary:OFF -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.jenkins.plugins.flavorfit</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -82,9 +82,30 @@ public class PagesTest {
                 .onItems(open.getParent())
                 .to("reader"));
 
-        assertThat(read("admin", "cloud/demo/"))
-                .contains(
-                        agent,
+        checkWhoSeesWhat(agent, open);
+
+        assertThat(post("reader", "cloud/demo/status/pause")).isEqualTo(403);
+        assertThat(post("admin", "cloud/demo/status/pause")).isEqualTo(200);
+        assertThat(post("admin", "cloud/demo/status/drain?machine=" + agent)).isEqualTo(200);
+        Files.createFile(done);
+        Rig.eventually().until(() -> Rig.machines(cloud).isEmpty());
+        Rig.awaitLog(waiting, "an administrator has paused launches");
+        assertThat(read("admin", "cloud/demo/")).contains("admin drained it");
+        post("admin", "cloud/demo/status/resume");
+        jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(waiting));
+
+        assertThat(secret.getAction(PlacementsAction.class).getStints().get(0).getCost())
+                .isGreaterThan(open.getAction(PlacementsAction.class)
+                        .getStints()
+                        .get(0)
+                        .getCost());
+        assertThat(CloudStatistics.get().getActivities())
+                .extracting(ProvisioningActivity::getStatus)
+                .containsExactly(ProvisioningActivity.Status.OK, ProvisioningActivity.Status.OK);
+    }
+
+    private void checkWhoSeesWhat(String agent, WorkflowRun open) throws IOException {
+        assertThat(read("admin", "cloud/demo/")).contains(agent,
                         "3 of 4",
                         "merger",
                         "layoffs",
@@ -114,25 +135,6 @@ public class PagesTest {
                     .contains("another job", "local.large")
                     .doesNotContain("merger", "layoffs", "Pause launches", "<td><img");
         }
-
-        assertThat(post("reader", "cloud/demo/status/pause")).isEqualTo(403);
-        assertThat(post("admin", "cloud/demo/status/pause")).isEqualTo(200);
-        assertThat(post("admin", "cloud/demo/status/drain?machine=" + agent)).isEqualTo(200);
-        Files.createFile(done);
-        Rig.eventually().until(() -> Rig.machines(cloud).isEmpty());
-        Rig.awaitLog(waiting, "an administrator has paused launches");
-        assertThat(read("admin", "cloud/demo/")).contains("admin drained it");
-        post("admin", "cloud/demo/status/resume");
-        jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(waiting));
-
-        assertThat(secret.getAction(PlacementsAction.class).getStints().get(0).getCost())
-                .isGreaterThan(open.getAction(PlacementsAction.class)
-                        .getStints()
-                        .get(0)
-                        .getCost());
-        assertThat(CloudStatistics.get().getActivities())
-                .extracting(ProvisioningActivity::getStatus)
-                .containsExactly(ProvisioningActivity.Status.OK, ProvisioningActivity.Status.OK);
     }
 
     @Test
