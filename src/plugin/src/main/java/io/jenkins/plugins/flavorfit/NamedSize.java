@@ -1,7 +1,7 @@
 package io.jenkins.plugins.flavorfit;
 
 import hudson.Extension;
-import hudson.model.AbstractDescribableImpl;
+import hudson.model.Describable;
 import hudson.model.Descriptor;
 import hudson.model.Failure;
 import hudson.util.FormValidation;
@@ -19,7 +19,7 @@ import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A word that stands for a demand, as {@code large} may for {@code cores=8 mem=32GB}. */
-public final class NamedSize extends AbstractDescribableImpl<NamedSize> {
+public final class NamedSize implements Describable<NamedSize> {
     private static final Pattern ONE_LABEL = Pattern.compile("[^\\s&|!()<>\"]+");
 
     private final String name;
