@@ -35,7 +35,7 @@ public class RecordRestartTest {
             assertThat(seen)
                     .extracting(
                             build -> build.work().name() + "@" + build.work().label())
-                    .containsExactlyInAnyOrder("free@linux", "pipe | Branch: a@linux||bsd", "pipe | Branch: b@");
+                    .containsExactlyInAnyOrder("free@linux", "pipe | a@linux||bsd", "pipe | b@");
             assertThat(seen).allMatch(build -> build.stay().agent().equals("built-in") && !build.placed());
             Rig.awaitLog(
                     Rig.start(Rig.pipeline(
