@@ -37,8 +37,17 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 @Restricted(NoExternalUse.class)
 public abstract class CloudConfigurator<T extends FlavorfitCloud> extends DataBoundConfigurator<T> {
+    private final Class<T> type;
+
     CloudConfigurator(Class<T> type) {
         super(type);
+        this.type = type;
+    }
+
+    /** The inherited one has a raw type. */
+    @Override
+    public Class<T> getTarget() {
+        return type;
     }
 
     @Override
