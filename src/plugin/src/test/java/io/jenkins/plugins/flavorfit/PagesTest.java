@@ -105,7 +105,9 @@ public class PagesTest {
     }
 
     private void checkWhoSeesWhat(String agent, WorkflowRun open) throws IOException {
-        assertThat(read("admin", "cloud/demo/")).contains(agent,
+        assertThat(read("admin", "cloud/demo/"))
+                .contains(
+                        agent,
                         "3 of 4",
                         "merger",
                         "layoffs",

@@ -21,7 +21,8 @@ import org.jvnet.hudson.test.JenkinsSessionRule;
 public class SavedHomeMaker {
     static final String URL = "https://ci.example.org/";
 
-    private static final Pattern KEPT = Pattern.compile("config.xml|(io.jenkins.plugins.flavorfit|jenkins.model.JenkinsLocation).*xml|(flavorfit/(?!.*/machines/)|nodes/).*|jobs/.*/(config.xml|build.xml|nextBuildNumber|flavorfit-usage.json)");
+    private static final Pattern KEPT = Pattern.compile(
+            "config.xml|(io.jenkins.plugins.flavorfit|jenkins.model.JenkinsLocation).*xml|(flavorfit/(?!.*/machines/)|nodes/).*|jobs/.*/(config.xml|build.xml|nextBuildNumber|flavorfit-usage.json)");
 
     @Rule
     public final JenkinsSessionRule sessions = new JenkinsSessionRule();
@@ -30,7 +31,8 @@ public class SavedHomeMaker {
     public void write() throws Throwable {
         sessions.then(jenkins -> {
             JenkinsLocationConfiguration.get().setUrl(URL);
-            Rig.configure("""
+            Rig.configure(
+                    """
                     unclassified:
                       flavorfit:
                         sizes: [{name: small, demand: cores=1 mem=1GiB}]
@@ -57,12 +59,16 @@ public class SavedHomeMaker {
             job.getBuildersList().add(new hudson.tasks.Shell("sleep 6"));
             jenkins.buildAndAssertSuccess(job);
             FlavorfitCloud cloud = FlavorfitCloud.configured().get(0);
-            Rig.eventually().until(() -> !Rig.ask(cloud, Controller::runtimes).runs().isEmpty() && Files.exists(job.getRootDir().toPath().resolve("flavorfit-usage.json")));
+            Rig.eventually()
+                    .until(() -> !Rig.ask(cloud, Controller::runtimes).runs().isEmpty()
+                            && Files.exists(job.getRootDir().toPath().resolve("flavorfit-usage.json")));
             Runtimes.get().of(cloud).setPaused(true);
         });
         Path home = sessions.getHome().toPath();
         try (Stream<Path> files = Files.walk(home)) {
-            for (Path file : files.filter(Files::isRegularFile).filter(one -> KEPT.matcher(home.relativize(one).toString()).matches()).toList()) {
+            for (Path file : files.filter(Files::isRegularFile)
+                    .filter(one -> KEPT.matcher(home.relativize(one).toString()).matches())
+                    .toList()) {
                 Path copy = Path.of("target/saved-home").resolve(home.relativize(file));
                 Files.createDirectories(copy.getParent());
                 Files.writeString(copy, Files.readString(file).replace(home.toString(), "/var/lib/jenkins"));

@@ -31,18 +31,32 @@ public class SavedHomeTest {
         FreeStyleProject job = jenkins.jenkins.getItemByFullName("team/job", FreeStyleProject.class);
         FlavorfitCloud demo = FlavorfitCloud.configured().get(0);
 
-        assertThat(FlavorfitCloud.configured()).extracting(cloud -> cloud.name).containsExactly("demo", "stack", "amazon");
+        assertThat(FlavorfitCloud.configured())
+                .extracting(cloud -> cloud.name)
+                .containsExactly("demo", "stack", "amazon");
         assertThat(demo.settings().preferences().waitCost()).isEqualTo(2.5);
-        assertThat(job.getBuildByNumber(1).getAction(PlacementsAction.class).getStints().get(0).getCost()).isPositive();
+        assertThat(job.getBuildByNumber(1)
+                        .getAction(PlacementsAction.class)
+                        .getStints()
+                        .get(0)
+                        .getCost())
+                .isPositive();
         assertThat(Rig.ask(demo, Controller::runtimes).runs()).containsOnlyKeys("team/job");
         assertThat(Runtimes.get().of(demo).spending().since(LocalDate.EPOCH)).containsKey("team/job");
         assertThat(Runtimes.get().of(demo).isPaused()).isTrue();
-        assertThat(jenkins.createWebClient().goTo("cloud/demo/what-if/record", "text/csv").getWebResponse().getContentAsString()).contains("team/job");
+        assertThat(jenkins.createWebClient()
+                        .goTo("cloud/demo/what-if/record", "text/csv")
+                        .getWebResponse()
+                        .getContentAsString())
+                .contains("team/job");
 
         Runtimes.get().of(demo).setPaused(false);
-        assertThat(JenkinsRule.getLog(jenkins.buildAndAssertSuccess(job))).contains("1 core (from size small of the job)");
-        assertThat(ExtensionList.lookupSingleton(OldDataMonitor.class).getData()).isEmpty();
-        try (Stream<Path> files = Files.walk(jenkins.jenkins.getRootDir().toPath().resolve("flavorfit"), 2)) {
+        assertThat(JenkinsRule.getLog(jenkins.buildAndAssertSuccess(job)))
+                .contains("1 core (from size small of the job)");
+        assertThat(ExtensionList.lookupSingleton(OldDataMonitor.class).getData())
+                .isEmpty();
+        try (Stream<Path> files =
+                Files.walk(jenkins.jenkins.getRootDir().toPath().resolve("flavorfit"), 2)) {
             assertThat(files).noneMatch(file -> file.toString().contains(".unread"));
         }
         assertThat(job.getRootDir().list()).noneMatch(name -> name.contains(".unread"));
