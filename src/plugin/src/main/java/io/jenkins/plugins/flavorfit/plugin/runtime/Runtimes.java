@@ -92,6 +92,7 @@ public final class Runtimes extends PeriodicWork {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Jenkins logs a failed pass over its queue.
     synchronized void followConfiguration() {
         if (!started) {
             return;

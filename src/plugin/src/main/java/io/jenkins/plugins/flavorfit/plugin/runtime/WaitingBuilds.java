@@ -121,6 +121,7 @@ final class WaitingBuilds {
     }
 
     /** Reservations that the controller took back go before new ones appear, so the two never hold the same room. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Jenkins logs a failed pass over its queue.
     void publish(Controller controller) {
         long now = System.currentTimeMillis();
         for (Waiting waiting : controller.waiting()) {

@@ -36,6 +36,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  * configurator is called, so it can be found only by reading the file again.
  */
 @Restricted(NoExternalUse.class)
+@SuppressWarnings("unchecked") // The superclass declares getTarget with a raw type.
 public abstract class CloudConfigurator<T extends FlavorfitCloud> extends DataBoundConfigurator<T> {
     private final Class<T> type;
 
