@@ -62,7 +62,12 @@ public final class Ec2Cloud extends FlavorfitCloud {
     public String account() {
         // A role's ARN names its account in the fifth field. Another role of that account sees the same machines.
         String accountId = Fields.trimmed(roleArn).replaceFirst("^(?:[^:]*:){4}([^:]*):.*", "$1");
-        return String.join("\n", "ec2", Fields.trimmed(endpoint), region, accountId);
+        return String.join(
+                "\n",
+                "ec2",
+                Fields.trimmed(endpoint),
+                region,
+                accountId.isEmpty() ? Fields.trimmed(credentialsId) : accountId);
     }
 
     @Restricted(NoExternalUse.class)

@@ -61,7 +61,8 @@ public final class OpenStackCloud extends FlavorfitCloud {
     public String account() {
         // With no endpoint, the credentials are a clouds.yaml, which says where the cloud is.
         String place = endpoint.isEmpty() ? credentialsId + "\n" + Fields.trimmed(cloudsYamlEntry) : endpoint;
-        return String.join("\n", "openstack", place, Fields.trimmed(region), Fields.trimmed(project));
+        // An application credential names its project itself.
+        return String.join("\n", "openstack", place, Fields.trimmed(region), project == null ? credentialsId : project);
     }
 
     @Restricted(NoExternalUse.class)

@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.List;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
 import org.junit.Test;
 import org.jvnet.hudson.test.JenkinsRule;
@@ -96,6 +97,17 @@ public class BuildKindsTest {
         willing.setTakeUnlabelled(true);
         jenkins.jenkins.clouds.replace(reluctant, willing);
         assertThat(jenkins.assertBuildStatusSuccess(build).getBuiltOnStr()).startsWith("demo-");
+    }
+
+    @Test
+    public void aBuildThatWaitedBeforeThereWasACloudRuns() throws Exception {
+        WorkflowRun early = Rig.start(Rig.pipeline("early", "node('linux && cores=2') {}"));
+        Rig.eventually().until(() -> !Queue.getInstance().getBuildableItems().isEmpty());
+
+        Rig.addLocalCloud(local -> {});
+
+        jenkins.assertLogContains(
+                "Needs 2 cores (from the label)", jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(early)));
     }
 
     @Test

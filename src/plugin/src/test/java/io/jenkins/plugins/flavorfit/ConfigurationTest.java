@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import hudson.model.Result;
 import hudson.slaves.Cloud;
 import io.jenkins.plugins.casc.ConfigurationAsCode;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
@@ -114,5 +115,8 @@ public class ConfigurationTest {
         Rig.awaitLog(run, "there are no credentials of the kind 'username with password' with the id 'openstack'");
         run.doStop();
         jenkins.assertBuildStatus(Result.ABORTED, jenkins.waitForCompletion(run));
+
+        jenkins.jenkins.clouds.clear();
+        Rig.eventually().until(() -> Runtimes.get().running().isEmpty());
     }
 }

@@ -12,6 +12,7 @@ import hudson.model.User;
 import hudson.model.labels.LabelExpression;
 import hudson.model.queue.QueueTaskFuture;
 import hudson.util.FormValidation;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.plugin.builds.Refusals;
 import java.util.Map;
 import jenkins.model.Jenkins;
@@ -77,7 +78,8 @@ public class RefusalTest {
 
     @Test
     public void theLocalCloudIsForAdministratorsOnly() throws Exception {
-        Rig.addLocalCloud(local -> {});
+        LocalCloud cloud =
+                Rig.addLocalCloud(local -> local.getTemplates().get(0).setMinMachines(1));
         jenkins.jenkins.setSecurityRealm(jenkins.createDummySecurityRealm());
         jenkins.jenkins.setAuthorizationStrategy(new MockAuthorizationStrategy()
                 .grant(Jenkins.READ, Item.READ, Item.BUILD, Computer.BUILD)
@@ -91,5 +93,14 @@ public class RefusalTest {
         WorkflowRun run =
                 jenkins.buildAndAssertStatus(Result.FAILURE, Rig.pipeline("job", "node('linux && cores=1') {}"));
         jenkins.assertLogContains("only builds that run as an administrator", run);
+
+        Rig.eventually().until(() -> Rig.machines(cloud).stream().anyMatch(Machine::isIdle));
+        WorkflowJob byName = Rig.define(
+                run.getParent(), "node('" + Rig.machines(cloud).get(0).id() + "') {}");
+        Rig.start(byName);
+        Rig.eventually().until(() -> Queue.getInstance().getBuildableItems().stream()
+                .anyMatch(item -> String.valueOf(item.getWhy()).contains("is not for its job")));
+        byName.getLastBuild().doStop();
+        jenkins.waitForCompletion(byName.getLastBuild());
     }
 }

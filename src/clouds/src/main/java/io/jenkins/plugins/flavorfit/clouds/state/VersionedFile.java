@@ -29,6 +29,10 @@ public final class VersionedFile<T> {
         this.version = version;
     }
 
+    public boolean exists() {
+        return !Files.notExists(file);
+    }
+
     public void save(T content) throws IOException {
         DurableFiles.write(file, JSON.writeValueAsBytes(content));
     }

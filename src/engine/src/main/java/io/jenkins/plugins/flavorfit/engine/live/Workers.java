@@ -13,6 +13,7 @@ import io.jenkins.plugins.flavorfit.engine.control.Reply;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
@@ -47,6 +48,9 @@ final class Workers implements CloudPort, AutoCloseable {
     private final ExecutorService listings;
     private final ExecutorService changes;
     private final ExecutorService connects;
+    /** Apart, since a first connection can take as long as an init script, and builds wait for these. */
+    private final ExecutorService reconnects;
+
     private volatile Shared current;
 
     Workers(String name, Provider provider, LiveHost host, Consumer<Runnable> toController) {
@@ -56,6 +60,7 @@ final class Workers implements CloudPort, AutoCloseable {
         listings = pool(LISTINGS_AT_ONCE, "flavorfit listing " + name);
         changes = pool(CHANGES_AT_ONCE, "flavorfit cloud call " + name);
         connects = pool(CONNECTS_AT_ONCE, "flavorfit connection " + name);
+        reconnects = pool(CONNECTS_AT_ONCE, "flavorfit reconnection " + name);
     }
 
     /** The queue needs no bound of its own: the controller has at most one call under way for each machine. */
@@ -105,7 +110,7 @@ final class Workers implements CloudPort, AutoCloseable {
     @Override
     public void connect(Machine machine, Reply<Measurement> reply) {
         call(
-                connects,
+                machine.readyAt() == Durations.NEVER ? connects : reconnects,
                 provider -> host.connect(machine, () -> provider.console(Objects.requireNonNull(machine.providerId()))),
                 reply);
     }
@@ -142,7 +147,7 @@ final class Workers implements CloudPort, AutoCloseable {
 
     @Override
     public void close() {
-        List<ExecutorService> pools = List.of(listings, changes, connects);
+        List<ExecutorService> pools = List.of(listings, changes, connects, reconnects);
         pools.forEach(ExecutorService::shutdownNow);
         try {
             for (ExecutorService pool : pools) {

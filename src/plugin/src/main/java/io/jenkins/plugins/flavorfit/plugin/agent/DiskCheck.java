@@ -35,7 +35,7 @@ public final class DiskCheck {
     void after(Job job) {
         FlavorfitAgent agent = computer.getNode();
         FlavorfitAgent.Terms terms = agent == null ? null : agent.terms();
-        if (terms != null && terms.measured()) {
+        if (terms != null && terms.cloud().isMeasure()) {
             CompletableFuture<Measurement> check = new CompletableFuture<>();
             checks.put(job, check);
             Computer.threadPoolForRemoting.execute(() -> {

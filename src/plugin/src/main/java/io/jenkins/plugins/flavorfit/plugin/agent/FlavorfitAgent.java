@@ -8,12 +8,12 @@ import hudson.model.Item;
 import hudson.model.Node;
 import hudson.model.Queue;
 import hudson.model.TaskListener;
+import hudson.model.queue.CauseOfBlockage;
 import hudson.model.queue.WorkUnit;
 import hudson.slaves.AbstractCloudSlave;
 import hudson.slaves.JNLPLauncher;
 import io.jenkins.plugins.flavorfit.AgentTemplate;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
-import io.jenkins.plugins.flavorfit.Sharing;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
@@ -21,6 +21,7 @@ import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
+import io.jenkins.plugins.flavorfit.plugin.queue.Gate;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.io.IOException;
 import java.io.Serial;
@@ -43,6 +44,8 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
     @Serial
     private static final long serialVersionUID = 1;
 
+    private static final Object SAVING = new Object();
+
     private final String runtimeKey;
     private final String address;
     /** As it was last configured, since the agent must be reachable even after its template is deleted. */
@@ -53,7 +56,7 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
     private transient volatile @Nullable Terms terms;
 
     /** What the queue's hooks need to know. */
-    public record Terms(Machine machine, Demand defaultDemand, Sharing sharing, boolean measured) {}
+    public record Terms(Machine machine, Demand defaultDemand, FlavorfitCloud cloud) {}
 
     public FlavorfitAgent(String runtimeKey, Machine machine, AgentTemplate template, FlavorfitCloud cloud)
             throws Descriptor.FormException, IOException {
@@ -149,7 +152,7 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
             return null;
         }
         Item owner = Builds.jobOf(item.task);
-        String scope = known.sharing().scopeOf(owner);
+        String scope = known.cloud().getSharing().scopeOf(owner);
         return new Job(
                 Claim.jobIdOf(item),
                 owner == null ? item.task.getName() : owner.getFullName(),
@@ -171,15 +174,32 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
     }
 
     /** A build that names this agent gets the default demand, out of the room that is neither used nor reserved. */
-    public boolean admitsByName(@Nullable Item job) {
+    public boolean admitsByName(Queue.Item item) {
         Terms known = terms;
-        if (known == null) {
-            return false;
-        }
-        String scope = known.machine().scope();
-        return (scope == null || scope.equals(known.sharing().scopeOf(job)))
+        // A block that names the agent of the block around it must get in even while the machine drains.
+        return known != null
+                && (known.machine().isOpen() || !known.machine().tenants().isEmpty())
+                && mayServe(known, item)
                 && known.machine().free().holds(known.defaultDemand().needs())
                 && hasRoomFor(known.defaultDemand());
+    }
+
+    private static boolean mayServe(Terms known, Queue.Item item) {
+        String scope = known.machine().scope();
+        return known.cloud().objectionTo(item) == null
+                && (scope == null || scope.equals(known.cloud().getSharing().scopeOf(Builds.jobOf(item.task))));
+    }
+
+    /** A matrix job's parent takes no executor, so Jenkins asks no dispatcher about it. */
+    @Override
+    public @Nullable CauseOfBlockage canTake(Queue.BuildableItem item) {
+        Terms known = terms;
+        boolean intrudes = item.task instanceof Queue.FlyweightTask
+                && (known == null
+                        || known.machine().scope() == null
+                        || !known.machine().isOpen()
+                        || !mayServe(known, item));
+        return intrudes ? Gate.NOT_RESERVED : super.canTake(item);
     }
 
     public List<Builds.BlockId> bookedBlocks() {
@@ -196,14 +216,15 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
 
     @SuppressWarnings("deprecation") // Its replacement takes the queue's lock and resets every label.
     private void change(Consumer<List<Booking>> edit) throws IOException {
-        synchronized (this) {
+        // Otherwise an older list could be the last to be written.
+        synchronized (SAVING) {
             List<Booking> edited = new ArrayList<>(bookings);
             edit.accept(edited);
             bookings = edited;
-        }
-        // Saving a node that was removed would bring it back at the next start.
-        if (equals(named(getNodeName()))) {
-            save();
+            // Saving a node that was removed would bring it back at the next start.
+            if (equals(named(getNodeName()))) {
+                save();
+            }
         }
     }
 

@@ -18,12 +18,15 @@ import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import io.jenkins.plugins.flavorfit.plugin.pages.PlacementsAction;
 import io.jenkins.plugins.flavorfit.plugin.pages.Stint;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import jakarta.servlet.ServletException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -185,6 +188,13 @@ public final class FlavorfitComputer extends AbstractCloudComputer<FlavorfitAgen
         } catch (IOException e) {
             LOGGER.log(Level.WARNING, e, () -> "Could not save agent " + getName());
         }
+    }
+
+    /** Its stored template says what is started where, which could be on the controller. */
+    @Override
+    public void updateByXml(InputStream source) throws IOException, ServletException {
+        Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+        super.updateByXml(source);
     }
 
     /** Both kinds of build ask for this on their executor's thread. */

@@ -52,7 +52,10 @@ public final class Route {
         Queue.Item item = claim.item();
         LabelSwap swap = item.getAction(LabelSwap.class);
         BuildLabel label = swap == null ? BuildLabel.of(item.getAssignedLabel()) : swap.written();
-        ours = swap != null;
+        ours = swap != null || label.isOurs();
+        if (ours && swap == null) {
+            LabelSwap.addLate(item.getId(), label);
+        }
         for (FlavorfitCloud cloud : clouds) {
             if (!cloud.templatesFor(label).isEmpty()) {
                 consider(cloud, label);

@@ -35,6 +35,18 @@ public final class LabelSwap extends InvisibleAction implements LabelAssignmentA
         return swap == null || FlavorfitCloud.claiming().isEmpty() ? null : swap;
     }
 
+    /** For a build that was queued while no cloud of ours took builds. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Jenkins logs a failed pass over its queue.
+    public static void addLate(long queueId, BuildLabel label) {
+        Queue.withLock(() -> {
+            Queue.Item item = Queue.getInstance().getItem(queueId);
+            if (item != null && item.getAction(LabelSwap.class) == null) {
+                item.addAction(new LabelSwap(label));
+            }
+        });
+        Queue.getInstance().scheduleMaintenance();
+    }
+
     public BuildLabel written() {
         return BuildLabel.parse(written);
     }

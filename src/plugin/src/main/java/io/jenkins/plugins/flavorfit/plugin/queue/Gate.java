@@ -19,8 +19,9 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 @Extension(ordinal = -1000)
 @Restricted(NoExternalUse.class)
 public final class Gate extends QueueTaskDispatcher {
-    private static final CauseOfBlockage NOT_RESERVED = because("flavorfit has not reserved room for it on this agent");
-    private static final CauseOfBlockage FULL = because("this flavorfit agent has no room for it");
+    public static final CauseOfBlockage NOT_RESERVED = because("flavorfit has not reserved room for it on this agent");
+    private static final CauseOfBlockage FULL =
+            because("this flavorfit agent has no room for it, or is not for its job");
 
     /** Marks the builds that wait for us and for nothing else. */
     public static final class AwaitingRoom extends CauseOfBlockage {
@@ -58,7 +59,7 @@ public final class Gate extends QueueTaskDispatcher {
         // Jenkins has matched the label already, so one that holds the agent's name means this very agent.
         Label label = item.getAssignedLabel();
         if (reservation == null && label != null && label.listAtoms().contains(agent.getSelfLabel())) {
-            return agent.admitsByName(Builds.jobOf(item.task)) ? null : FULL;
+            return agent.admitsByName(item) ? null : FULL;
         }
         return NOT_RESERVED;
     }

@@ -91,7 +91,7 @@ final class AgentKeeper {
         for (FlavorfitAgent agent : ours()) {
             Machine machine = machines.get(agent.getNodeName());
             if (machine != null && machine.phase() != Machine.Phase.RELEASING) {
-                agent.setTerms(new FlavorfitAgent.Terms(machine, defaultDemand, cloud.getSharing(), cloud.isMeasure()));
+                agent.setTerms(new FlavorfitAgent.Terms(machine, defaultDemand, cloud));
             } else if (machine != null
                     || (controller.knowsAllMachines()
                             && !(patient && !agent.tenants().isEmpty()))) {

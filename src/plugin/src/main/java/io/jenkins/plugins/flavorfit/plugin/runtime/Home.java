@@ -90,6 +90,11 @@ public record Home(String key, Path folder) {
         return new VersionedFile<>(folder.resolve("spend.json"), SpendBook.Saved.class, SpendBook.Saved.VERSION);
     }
 
+    /** The state is first written before the first launch. */
+    boolean hasLaunched() {
+        return store().state().exists();
+    }
+
     /** While this file exists, nothing is launched. */
     Path pauseMark() {
         return folder.resolve("paused");

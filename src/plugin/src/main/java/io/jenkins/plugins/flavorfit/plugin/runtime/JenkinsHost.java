@@ -122,7 +122,12 @@ final class JenkinsHost implements LiveHost {
             builds.publish(controller);
             board = Board.of(controller);
             accounts.update(board.machines(), billing);
-            retired = retiring && controller.isEmpty();
+            // A cloud that was set up wrongly can never be listed, but has launched nothing either.
+            retired = retiring
+                    && (controller.isEmpty()
+                            || (controller.hasHeardFromCloud()
+                                    && board.machines().isEmpty()
+                                    && !home.hasLaunched()));
         }
     }
 

@@ -3,6 +3,8 @@ package io.jenkins.plugins.flavorfit.plugin.runtime;
 import hudson.Extension;
 import hudson.ExtensionList;
 import hudson.XmlFile;
+import hudson.init.InitMilestone;
+import hudson.init.Initializer;
 import hudson.init.Terminator;
 import hudson.model.PeriodicWork;
 import hudson.model.Queue;
@@ -65,6 +67,14 @@ public final class Runtimes extends PeriodicWork {
                 .filter(runtime -> runtime.serves(cloud))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** For a plugin that is installed into a running Jenkins, where {@link OnLoad} is not called. */
+    @Initializer(after = InitMilestone.JOB_CONFIG_ADAPTED)
+    public static void startIfInstalledLate() throws IOException {
+        if (Jenkins.get().getInitLevel() == InitMilestone.COMPLETED) {
+            get().resume();
+        }
     }
 
     private synchronized void resume() throws IOException {
