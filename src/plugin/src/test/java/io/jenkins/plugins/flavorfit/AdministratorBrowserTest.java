@@ -56,7 +56,7 @@ public class AdministratorBrowserTest {
         browser.field("endpoint").fill(lab.getEndpoint());
         browser.field("credentialsId").selectOption(lab.getCredentialsId());
         browser.field("project").fill(lab.getProject());
-        browser.field("maxMachines").fill("3");
+        browser.field("maxMachines").fill("6");
         browser.field("image").fill(template.getImage());
         browser.field("network").fill(template.getNetwork());
         browser.field("keyPair").fill(template.getKeyPair());
@@ -79,13 +79,13 @@ public class AdministratorBrowserTest {
         Path done = folder.getRoot().toPath().resolve("done");
         Map<String, String> stages = new TreeMap<>(Map.of(
                 "compile",
-                "cores=2 && mem=7GB && disk=20GB",
+                "cores=2 && mem=7GB && disk=5GB",
                 "unit",
                 "cores=2 && mem=7GB",
                 "lint",
                 "cores=1 && mem=1GB",
                 "integration",
-                "cores=3 && mem=20GB && disk=30GB",
+                "cores=3 && mem=4GB && disk=2GB",
                 "docs",
                 "cores=1 && mem=2GB"));
         String branches = stages.entrySet().stream()
