@@ -8,8 +8,15 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
  * @param runtimeMillis zero in a jobs file that gives none
  * @param command empty unless the file was read for running
  * @param label the Jenkins label that it was queued with, or empty
+ * @param usedCores how many it kept busy on average; zero if that was not recorded
+ * @param usedMemoryBytes its peak; zero if that was not recorded
  */
-public record TraceJob(Job job, long runtimeMillis, String command, String label) {
+public record TraceJob(
+        Job job, long runtimeMillis, String command, String label, double usedCores, long usedMemoryBytes) {
+    public TraceJob(Job job, long runtimeMillis, String command, String label) {
+        this(job, runtimeMillis, command, label, 0, 0);
+    }
+
     public TraceJob(Job job, long runtimeMillis, String command) {
         this(job, runtimeMillis, command, "");
     }
@@ -19,6 +26,14 @@ public record TraceJob(Job job, long runtimeMillis, String command, String label
     }
 
     public TraceJob with(Job changed) {
-        return new TraceJob(changed, runtimeMillis, command, label);
+        return new TraceJob(changed, runtimeMillis, command, label, usedCores, usedMemoryBytes);
+    }
+
+    public TraceJob lasting(long millis) {
+        return new TraceJob(job, millis, command, label, usedCores, usedMemoryBytes);
+    }
+
+    public TraceJob using(double cores, long memoryBytes) {
+        return new TraceJob(job, runtimeMillis, command, label, cores, memoryBytes);
     }
 }
