@@ -57,7 +57,7 @@ public final class LiveRun implements LiveHost {
      */
     public record Result(Schedule schedule, boolean allReleased, @Nullable String misconfiguration) {}
 
-    private record Running(JobProcess process, String machineId, long start) {}
+    private record Running(JobProcess process, String machineId, long start, Reason placement) {}
 
     private final long origin = System.currentTimeMillis();
     private final Map<String, TraceJob> jobs = new LinkedHashMap<>();
@@ -197,7 +197,7 @@ public final class LiveRun implements LiveHost {
                     }
                     end(id, ending.failure(), controller);
                 }));
-        running.put(id, new Running(process, machine.id(), now()));
+        running.put(id, new Running(process, machine.id(), now(), reason));
     }
 
     private void end(String id, String failure, Controller controller) {
@@ -207,7 +207,13 @@ public final class LiveRun implements LiveHost {
             boolean done = failure.isEmpty();
             String reason = done || stopReason == null ? failure : stopReason;
             JobRun run = new JobRun(
-                    job, done ? JobRun.Status.DONE : JobRun.Status.FAILED, was.start(), now(), was.machineId(), reason);
+                    job,
+                    done ? JobRun.Status.DONE : JobRun.Status.FAILED,
+                    was.start(),
+                    now(),
+                    was.machineId(),
+                    reason,
+                    was.placement());
             ended.put(id, run);
             narrator.say(
                     run.status().toString(),
@@ -241,6 +247,7 @@ public final class LiveRun implements LiveHost {
     @Override
     public void launching(Machine machine, Reason reason) {
         ledger.requested(machine.id(), machine.offer().flavor(), now());
+        ledger.launching(machine.id(), reason);
         usable.add(machine.id());
         narrator.say("launch", machine.id(), reason);
     }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.replay.outcome;
 
+import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param machine null if it never started, in which case the times mean nothing
  * @param reason why it is not done; empty if it is
+ * @param placement why it went to that machine, if that is known
  */
-public record JobRun(Job job, Status status, long start, long end, @Nullable String machine, String reason) {
+public record JobRun(
+        Job job,
+        Status status,
+        long start,
+        long end,
+        @Nullable String machine,
+        String reason,
+        @Nullable Reason placement) {
     public enum Status {
         DONE,
         UNPLACEABLE,
@@ -20,6 +29,14 @@ public record JobRun(Job job, Status status, long start, long end, @Nullable Str
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    public JobRun(Job job, Status status, long start, long end, @Nullable String machine, String reason) {
+        this(job, status, start, end, machine, reason, null);
+    }
+
+    public JobRun placedBecause(Reason why) {
+        return new JobRun(job, status, start, end, machine, reason, why);
     }
 
     public static JobRun done(Job job, long start, long end, String machine) {

@@ -1,9 +1,11 @@
 package io.jenkins.plugins.flavorfit.replay.outcome;
 
+import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,8 @@ public final class Ledger {
     private final Billing billing;
     private final Map<String, Open> open = new LinkedHashMap<>();
     private final List<MachineRun> machines = new ArrayList<>();
+    private final Map<String, Reason> launches = new HashMap<>();
+    private final Reasons reasons = new Reasons();
 
     public Ledger(Billing billing) {
         this.billing = billing;
@@ -24,6 +28,11 @@ public final class Ledger {
     public void requested(String id, Flavor flavor, long now) {
         open.put(id, new Open(machines.size(), flavor, now, null));
         machines.add(new MachineRun(id, flavor, now, null, now, null));
+    }
+
+    /** Why the machine is launched. It may be told before the request or after. */
+    public void launching(String id, Reason reason) {
+        launches.put(id, reasons.shared(reason));
     }
 
     public void ready(String id, long now) {
@@ -36,10 +45,12 @@ public final class Ledger {
 
     public void released(String id, long now) {
         Open machine = open.remove(id);
+        Reason launch = launches.remove(id);
         if (machine != null) {
             machines.set(
                     machine.position(),
-                    MachineRun.billed(id, machine.flavor(), machine.requested(), machine.ready(), now, billing));
+                    MachineRun.billed(id, machine.flavor(), machine.requested(), machine.ready(), now, billing)
+                            .launchedBecause(launch));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.replay.outcome;
 
+import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -11,9 +12,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ready null if its launch failed
  * @param cost null if its flavor has no price
+ * @param launch why it was launched, if that is known
  */
 public record MachineRun(
-        String id, Flavor flavor, long requested, @Nullable Long ready, long released, @Nullable Double cost) {
+        String id,
+        Flavor flavor,
+        long requested,
+        @Nullable Long ready,
+        long released,
+        @Nullable Double cost,
+        @Nullable Reason launch) {
+    public MachineRun(
+            String id, Flavor flavor, long requested, @Nullable Long ready, long released, @Nullable Double cost) {
+        this(id, flavor, requested, ready, released, cost, null);
+    }
     /** Billed from request to release. */
     public static MachineRun billed(
             String id, Flavor flavor, long requested, @Nullable Long ready, long released, Billing billing) {
@@ -25,6 +37,10 @@ public record MachineRun(
                 ready,
                 released,
                 price == null ? null : billing.cost(price, released - requested));
+    }
+
+    public MachineRun launchedBecause(@Nullable Reason why) {
+        return new MachineRun(id, flavor, requested, ready, released, cost, why);
     }
 
     public double hours() {
