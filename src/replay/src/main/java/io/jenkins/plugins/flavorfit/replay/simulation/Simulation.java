@@ -16,6 +16,7 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Ledger;
+import io.jenkins.plugins.flavorfit.replay.outcome.Reasons;
 import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,6 +37,7 @@ public final class Simulation implements Host {
     private final Map<String, Queued> queued = new HashMap<>();
     private final List<String> placed = new ArrayList<>();
     private final JobRun[] runs;
+    private final Reasons reasons = new Reasons();
     private final boolean keepsMachinesUp;
     private int submitted;
     private int ended;
@@ -100,7 +102,8 @@ public final class Simulation implements Host {
     @Override
     public void place(Job job, Machine machine, Reason reason) {
         Queued entry = Objects.requireNonNull(queued.remove(job.id()));
-        runs[entry.position()] = JobRun.done(job, agenda.now(), agenda.now() + entry.runtimeMillis(), machine.id());
+        runs[entry.position()] = JobRun.done(job, agenda.now(), agenda.now() + entry.runtimeMillis(), machine.id())
+                .placedBecause(reasons.shared(reason));
         placed.add(job.id());
         agenda.after(entry.runtimeMillis(), () -> {
             ended++;
@@ -114,6 +117,11 @@ public final class Simulation implements Host {
         ended++;
         runs[entry.position()] = JobRun.neverStarted(
                 job, JobRun.Status.UNPLACEABLE, reason.text().intern());
+    }
+
+    @Override
+    public void launching(Machine machine, Reason reason) {
+        ledger.launching(machine.id(), reason);
     }
 
     @Override
