@@ -36,6 +36,6 @@ public class Hpc2nSharedTest {
                 .isEqualTo(20_000 - 14_041));
         assertThat(summary.get("lower_bound").asDouble())
                 .isBetween(1.0, summary.get("cost").asDouble());
-        assertThat(Files.size(cli.out().resolve("report.html"))).isLessThan(500_000);
+        assertThat(Files.size(cli.out().resolve("report.html"))).isLessThan(5_000_000);
     }
 }

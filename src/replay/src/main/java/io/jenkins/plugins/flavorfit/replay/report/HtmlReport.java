@@ -1,73 +1,89 @@
 package io.jenkins.plugins.flavorfit.replay.report;
 
 import com.samskivert.mustache.Mustache;
-import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
-import io.jenkins.plugins.flavorfit.engine.quantity.Words;
 import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
-import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import io.jenkins.plugins.flavorfit.replay.outcome.Tenancies;
 import io.jenkins.plugins.flavorfit.replay.outcome.Waits;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
-/** The page for people. It is one file, loads nothing, and does not grow with the trace. */
+/** The page for people. It is one file, loads nothing, runs no script, and does not grow with the trace. */
 public final class HtmlReport {
-    private static final int MAX_FLAVORS = 8;
+    static final int MAX_BYTES = 4_000_000;
+
+    private static final int MAX_DRAWN_JOBS = 2000;
+    private static final int MIN_DRAWN_JOBS = 20;
     private static final int MAX_PROBLEMS = 10;
+    private static final int MAX_CAVEATS = 100;
 
     private HtmlReport() {}
 
     static String of(Outcome outcome) throws IOException {
-        return of(outcome, false);
+        return of(new Comparison(List.of(new Comparison.Result("", "", outcome))));
     }
 
-    /** The subject's report, under a table of all the set-ups. */
+    /** The subject's report, under all the set-ups side by side if there are several. */
     public static String of(Comparison comparison) throws IOException {
-        return of(comparison.subject(), SideBySide.table(comparison));
+        Outcome outcome = comparison.subject();
+        Schedule schedule = outcome.schedule();
+        Map<String, Object> page = words(outcome);
+        page.put("answer", SideBySide.answer(comparison));
+        if (comparison.results().size() > 1) {
+            page.put("comparison", SideBySide.table(comparison));
+            page.put("tradeOff", TradeOff.of(comparison));
+            page.put("subject", Wording.shorten(comparison.results().get(0).name()));
+        }
+        page.put("excess", ExcessTable.of(outcome.trace()));
+        if (schedule.machines().isEmpty()) {
+            return render(page);
+        }
+        page.put("hasMachines", true);
+        page.put("load", LoadChart.of(schedule));
+        page.put("waits", WaitTable.of(schedule));
+        page.put("flavors", FlavorTable.of(outcome));
+        Tenancies tenancies = new Tenancies(schedule);
+        page.put("spending", SpendingChart.of(comparison.results(), tenancies));
+        // Long names and scattered cores make a job's box many times larger, so the size is checked, not estimated.
+        for (int jobs = MAX_DRAWN_JOBS; ; jobs /= 2) {
+            page.put("timeline", Timeline.of(schedule, tenancies, jobs));
+            String html = render(page);
+            if (html.getBytes(StandardCharsets.UTF_8).length <= MAX_BYTES || jobs <= MIN_DRAWN_JOBS) {
+                return html;
+            }
+        }
     }
 
-    /** @param comparison a section's model, or false for none */
-    private static String of(Outcome outcome, Object comparison) throws IOException {
-        Schedule schedule = outcome.schedule();
+    private static Map<String, Object> words(Outcome outcome) {
         Map<String, Object> page = new HashMap<>();
-        page.put("comparison", comparison);
         page.put("kind", outcome.simulated() ? "Replay" : "Run");
+        page.put("simulated", outcome.simulated());
         page.put("source", new File(outcome.trace().source()).getName());
-        page.put("answer", Wording.answer(outcome));
         page.put("figures", figures(outcome));
-        page.put("caveats", Wording.caveats(outcome));
-        page.put("problems", problems(schedule));
-        page.put(
-                "hasProblems",
-                schedule.count(JobRun.Status.DONE) < schedule.jobs().size());
+        page.put("caveats", caveats(outcome));
+        List<Map<String, String>> problems = problems(outcome.schedule());
+        page.put("problems", problems);
+        page.put("hasProblems", !problems.isEmpty());
         page.put(
                 "settings",
                 outcome.settings().entrySet().stream()
                         .map(setting -> Map.of("name", setting.getKey(), "value", setting.getValue()))
                         .toList());
-        page.put("hasMachines", !schedule.machines().isEmpty());
-        if (!schedule.machines().isEmpty()) {
-            page.put("load", LoadChart.of(schedule));
-            page.put("timeline", Timeline.of(schedule));
-            page.put("flavors", flavors(outcome));
-        }
+        return page;
+    }
+
+    private static String render(Map<String, Object> page) throws IOException {
         return Mustache.compiler()
                 .withLoader(name -> new StringReader(resource(name)))
                 .compile(resource("report.html"))
@@ -90,8 +106,8 @@ public final class HtmlReport {
                         "with no boot, idle time or spare room; the bill is %,.2f times this",
                         cost / bound);
         return List.of(
-                figure("Cost", money(cost), cost == null ? hours : "in the catalog's currency, for " + hours),
-                figure("Lower bound", money(bound), ratio),
+                figure("Cost", Wording.money(cost), cost == null ? hours : "in the catalog's currency, for " + hours),
+                figure("Lower bound", Wording.money(bound), ratio),
                 figure(
                         "Mean wait",
                         Durations.format(Math.round(waits.mean())),
@@ -105,49 +121,14 @@ public final class HtmlReport {
         return Map.of("name", name, "value", value, "note", note);
     }
 
-    static String money(@Nullable Double amount) {
-        return amount == null ? "no price" : Wording.amount(amount);
-    }
-
-    /** The flavors that cost most, and the rest as one row. */
-    private static List<Map<String, String>> flavors(Outcome outcome) {
-        ToDoubleFunction<MachineRun> weight =
-                outcome.cost() == null ? MachineRun::hours : run -> Objects.requireNonNullElse(run.cost(), 0.0);
-        ToDoubleFunction<List<MachineRun>> total =
-                runs -> runs.stream().mapToDouble(weight).sum();
-        List<List<MachineRun>> groups = outcome.schedule().machines().stream()
-                .collect(Collectors.groupingBy(run -> run.flavor().name(), TreeMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .sorted(Comparator.comparingDouble(total).reversed())
-                .toList();
-        double all = Math.max(
-                Double.MIN_NORMAL, total.applyAsDouble(outcome.schedule().machines()));
-        int named = groups.size() > MAX_FLAVORS + 1 ? MAX_FLAVORS : groups.size();
-        List<Map<String, String>> rows = new ArrayList<>();
-        for (List<MachineRun> runs : groups.subList(0, named)) {
-            Flavor flavor = runs.get(0).flavor();
-            String size = Words.count(flavor.cores(), "core") + ", " + flavor.memory();
-            rows.add(flavorRow(Timeline.shorten(flavor.name()), size, runs, total.applyAsDouble(runs) / all));
+    private static List<String> caveats(Outcome outcome) {
+        List<String> all = Wording.caveats(outcome);
+        List<String> lines = new ArrayList<>();
+        all.stream().limit(MAX_CAVEATS).map(Wording::shortenSentence).forEach(lines::add);
+        if (all.size() > MAX_CAVEATS) {
+            lines.add("And " + Wording.whole(all.size() - MAX_CAVEATS) + " more, which summary.json lists.");
         }
-        if (named < groups.size()) {
-            List<MachineRun> rest =
-                    groups.stream().skip(named).flatMap(List::stream).toList();
-            rows.add(flavorRow((groups.size() - named) + " others", "", rest, total.applyAsDouble(rest) / all));
-        }
-        return rows;
-    }
-
-    private static Map<String, String> flavorRow(String name, String size, List<MachineRun> runs, double share) {
-        return Map.of(
-                "name", name,
-                "size", size,
-                "machines", Wording.whole(runs.size()),
-                "hours",
-                        Wording.amount(
-                                runs.stream().mapToDouble(MachineRun::hours).sum()),
-                "cost", money(MachineRun.totalCost(runs)),
-                "share", TimeAxis.percent(100 * share));
+        return lines;
     }
 
     private static List<Map<String, String>> problems(Schedule schedule) {
@@ -155,11 +136,9 @@ public final class HtmlReport {
                 .filter(run -> run.status() != JobRun.Status.DONE)
                 .limit(MAX_PROBLEMS)
                 .map(run -> Map.of(
-                        "job",
-                                Timeline.shorten(
-                                        (run.job().id() + " " + run.job().name()).strip()),
+                        "job", Wording.shorten((run.job().id() + " " + run.job().name()).strip()),
                         "status", run.status().toString(),
-                        "reason", run.reason()))
+                        "reason", Wording.shortenSentence(run.reason())))
                 .toList();
     }
 }

@@ -5,15 +5,46 @@ import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A comparison as people read it. */
 public final class SideBySide {
     private SideBySide() {}
+
+    /** The subject's result in a sentence, measured against the cheapest other set-up that ran the same jobs. */
+    public static String answer(Comparison comparison) {
+        String alone = Wording.answer(comparison.subject());
+        if (comparison.results().size() == 1) {
+            return alone;
+        }
+        String named = Wording.shorten(comparison.results().get(0).name()) + ": " + alone;
+        List<Comparison.Result> rivals = comparison.results().stream()
+                .skip(1)
+                .filter(other -> comparison.savingOver(other) != null)
+                .toList();
+        if (rivals.isEmpty()) {
+            return named;
+        }
+        Comparison.Result rival = Collections.min(
+                rivals,
+                Comparator.comparingDouble(
+                        other -> Objects.requireNonNull(other.outcome().cost())));
+        double saving = Objects.requireNonNull(comparison.savingOver(rival));
+        long percent = Math.round(100 * Math.abs(saving));
+        String difference = percent == 0
+                ? "about the same as"
+                : Wording.whole(percent) + (saving < 0 ? "% more than" : "% less than");
+        return named.substring(0, named.length() - 1) + "; that is " + difference + " \""
+                + Wording.shorten(rival.name()) + "\"" + (rivals.size() > 1 ? ", the cheapest of the others" : "")
+                + ", where they wait " + meanWait(rival.outcome()) + ".";
+    }
 
     /** The subject against each other set-up, a sentence each. */
     public static List<String> verdicts(Comparison comparison) {
@@ -40,35 +71,50 @@ public final class SideBySide {
 
     /** For the report's template. */
     static Map<String, Object> table(Comparison comparison) {
-        Map<String, Function<Outcome, String>> figures = new LinkedHashMap<>();
-        figures.put("Cost", outcome -> HtmlReport.money(outcome.cost()));
-        figures.put(
-                "Machines",
-                outcome -> Wording.whole(outcome.schedule().machines().size()));
-        figures.put("Machine-hours", outcome -> Wording.amount(outcome.machineHours()));
-        figures.put("Mean wait", SideBySide::meanWait);
-        figures.put(
-                "95% waited at most",
-                outcome -> Durations.format(outcome.waits().p95()));
-        figures.put(
-                "Jobs that fit nothing",
-                outcome -> Wording.whole(outcome.schedule().count(JobRun.Status.UNPLACEABLE)));
         List<Map<String, Object>> rows = new ArrayList<>();
-        figures.forEach((name, figure) -> rows.add(Map.of(
-                "name",
-                name,
-                "values",
-                comparison.results().stream()
-                        .map(result -> figure.apply(result.outcome()))
-                        .toList())));
+        comparison.results().forEach(result -> rows.add(row(rows.size() + 1, result)));
+        Map<String, Object> table = new HashMap<>(Map.of("verdicts", verdicts(comparison), "rows", rows));
+        Double bound = lowestBound(comparison);
+        if (bound != null) {
+            table.put("bound", Wording.amount(bound));
+        }
+        return table;
+    }
+
+    private static Map<String, Object> row(int number, Comparison.Result result) {
+        Outcome outcome = result.outcome();
+        Double cost = outcome.cost();
+        Double bound = outcome.lowerBound();
         return Map.of(
-                "verdicts", verdicts(comparison),
-                "subject", comparison.results().get(0).name(),
-                "setUps",
-                        comparison.results().stream()
-                                .map(result -> Map.of("name", result.name(), "description", result.description()))
-                                .toList(),
-                "rows", rows);
+                "number", number,
+                "name", Wording.shorten(result.name()),
+                "description", Wording.shortenSentence(result.description()),
+                "values",
+                        List.of(
+                                Wording.money(cost),
+                                cost == null || bound == null || bound == 0
+                                        ? "-"
+                                        : String.format(Locale.ROOT, "%,.2f", cost / bound),
+                                meanWait(outcome),
+                                Durations.format(outcome.waits().p95()),
+                                Wording.whole(outcome.schedule().machines().size()),
+                                Wording.amount(outcome.machineHours()),
+                                Wording.whole(outcome.schedule().jobs().size()
+                                        - outcome.schedule().count(JobRun.Status.DONE))));
+    }
+
+    static boolean isPriced(Comparison comparison) {
+        return comparison.results().stream().allMatch(result -> result.outcome().cost() != null);
+    }
+
+    /** Of the set-ups that ran the subject's jobs. Their bounds differ if their catalogs do. */
+    static @Nullable Double lowestBound(Comparison comparison) {
+        return comparison.results().stream()
+                .filter(comparison::ranTheSameJobs)
+                .map(result -> result.outcome().lowerBound())
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     private static String meanWait(Outcome outcome) {

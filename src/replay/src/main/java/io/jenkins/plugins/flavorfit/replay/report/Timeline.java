@@ -1,161 +1,159 @@
 package io.jenkins.plugins.flavorfit.replay.report;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
-import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
+import io.jenkins.plugins.flavorfit.replay.outcome.Tenancies;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.PriorityQueue;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Optional;
 
-/** Jobs on their machines, a row for each machine. Of a large schedule it shows one stretch, so the page stays small. */
+/** Jobs on their machines. Machines of one size that follow each other share a lane. */
 final class Timeline {
-    private static final int MAX_MACHINES = 30;
-    private static final int OFF_THE_EDGE = 3;
-    private static final int MAX_JOBS = 1000;
-    private static final int MAX_LABEL = 80;
-    private static final int COLOURS = 8;
+    /** As in the style sheet. */
+    private static final List<Integer> ZOOMS = List.of(1, 4, 16, 64);
 
-    /** A job and the cores of its machine on which it is drawn. */
-    private record Seat(long end, BitSet cores) {}
+    private static final int MAX_LANES = 150;
 
+    /** With more flavors than this, lanes go by cores alone. */
+    private static final int MAX_FLAVORS = 12;
+
+    private record Shown(MachineRun machine, List<JobRun> jobs) {}
+
+    private record Lane(String name, int cores, List<Shown> machines) {
+        long freeAt() {
+            return machines.get(machines.size() - 1).machine().released();
+        }
+    }
+
+    private final Stretch stretch;
     private final TimeAxis axis;
-    private final Map<String, String> colours = new LinkedHashMap<>();
+    private final List<MachineRun> machines;
+    private final List<Shown> shown = new ArrayList<>();
+    private long jobsInStretch;
 
-    private Timeline(TimeAxis axis) {
-        this.axis = axis;
-    }
-
-    static Map<String, Object> of(Schedule schedule) {
-        List<MachineRun> machines = busiestStretch(schedule.machines());
-        Set<String> ids = machines.stream().map(MachineRun::id).collect(Collectors.toSet());
-        long[] releases =
-                machines.stream().mapToLong(MachineRun::released).sorted().toArray();
-        // In a stretch, a few long-lived machines run off the edge instead of squeezing the rest.
-        long last = releases[
-                releases.length - 1 - (releases.length < schedule.machines().size() ? OFF_THE_EDGE : 0)];
-        List<JobRun> jobs = schedule.started()
-                .filter(run -> ids.contains(run.machine()) && run.start() <= last)
-                .sorted(Comparator.comparingLong(JobRun::start))
-                .limit(MAX_JOBS + 1L)
+    private Timeline(Schedule schedule, Tenancies tenancies, Stretch stretch, int maxJobs) {
+        this.stretch = stretch;
+        axis = stretch.axis();
+        machines = schedule.machines().stream()
+                .filter(machine -> axis.overlaps(machine.requested(), machine.released()))
+                .sorted(Comparator.comparing(machine -> !machine.id().equals(stretch.machine())))
                 .toList();
-        boolean cut = jobs.size() > MAX_JOBS;
-        long from = machines.get(0).requested();
-        long end = cut ? Math.max(jobs.get(MAX_JOBS).start(), jobs.get(0).end()) : last;
-        Timeline timeline = new Timeline(new TimeAxis(from, end));
-        List<Map<String, Object>> rows = machines.stream()
-                .filter(machine -> machine.requested() <= end)
-                .map(machine -> timeline.row(machine, jobs))
-                .toList();
-        String extent = rows.size() == schedule.machines().size()
-                ? "Every machine"
-                : "The busiest stretch: " + rows.size() + " of "
-                        + Wording.count(schedule.machines().size(), "machine") + ", from " + Durations.format(from)
-                        + " after the first submit";
-        String jobsShown = cut ? ", with the first " + Wording.whole(MAX_JOBS) + " jobs." : ".";
-        return Map.of(
-                "rows",
-                rows,
-                "ticks",
-                timeline.axis.ticks(),
-                "extent",
-                extent + jobsShown,
-                "legend",
-                timeline.legend());
-    }
-
-    /** The consecutive machines that add up to the most core-hours, since that is where the money went. */
-    private static List<MachineRun> busiestStretch(List<MachineRun> machines) {
-        int size = Math.min(MAX_MACHINES, machines.size());
-        return IntStream.rangeClosed(0, machines.size() - size)
-                .mapToObj(first -> machines.subList(first, first + size))
-                .max(Comparator.comparingDouble(stretch -> stretch.stream()
-                        .mapToDouble(
-                                machine -> machine.hours() * machine.flavor().cores())
-                        .sum()))
-                .orElseThrow();
-    }
-
-    /** Empty if the colours have to be shared, or mean nothing. */
-    private List<Map<String, String>> legend() {
-        return colours.size() > COLOURS || colours.containsKey("")
-                ? List.of()
-                : colours.entrySet().stream()
-                        .map(entry -> Map.of("name", shorten(entry.getKey()), "colour", entry.getValue()))
-                        .toList();
-    }
-
-    private Map<String, Object> row(MachineRun machine, List<JobRun> jobs) {
-        List<Map<String, Object>> boxes = new ArrayList<>();
-        BitSet taken = new BitSet();
-        PriorityQueue<Seat> running = new PriorityQueue<>(Comparator.comparingLong(Seat::end));
-        for (JobRun run : jobs) {
-            if (machine.id().equals(run.machine())) {
-                while (!running.isEmpty() && running.element().end() <= run.start()) {
-                    taken.andNot(running.remove().cores());
-                }
-                BitSet cores = take(taken, run.job().demand().needs().cores());
-                running.add(new Seat(run.end(), cores));
-                addBoxes(run, cores, machine.flavor().cores(), boxes);
+        int room = maxJobs;
+        for (MachineRun machine : machines) {
+            List<JobRun> jobs = tenancies.on(machine).stream()
+                    .filter(run -> axis.overlaps(run.start(), run.end()))
+                    .toList();
+            jobsInStretch += jobs.size();
+            // A machine with some of its jobs left out would look idle, so only the first may be cut.
+            if (shown.size() < maxJobs && (jobs.size() <= room || shown.isEmpty())) {
+                List<JobRun> drawn = jobs.subList(0, Math.min(room, jobs.size()));
+                shown.add(new Shown(machine, drawn));
+                room -= drawn.size();
             }
         }
-        Flavor flavor = machine.flavor();
+        shown.sort(Comparator.comparingLong(each -> each.machine().requested()));
+    }
+
+    /** @param maxJobs the most that are drawn of the whole schedule; a part of it gets half as many */
+    static Map<String, Object> of(Schedule schedule, Tenancies tenancies, int maxJobs) {
+        JobBoxes boxes = new JobBoxes();
+        List<Map<String, Object>> stretches = new ArrayList<>();
+        for (Stretch stretch : Stretch.of(schedule, maxJobs)) {
+            Timeline timeline =
+                    new Timeline(schedule, tenancies, stretch, stretch.machine() == null ? maxJobs : maxJobs / 2);
+            stretches.add(timeline.draw(stretches.size(), boxes));
+        }
         return Map.of(
-                "flavor", shorten(flavor.name()),
-                "size", Words.count(flavor.cores(), "core"),
-                "about", machine.id() + ": " + Words.count(flavor.cores(), "core") + ", " + flavor.memory(),
-                "life", span(machine.requested(), machine.released()),
-                "boot", span(machine.requested(), Objects.requireNonNullElse(machine.ready(), machine.released())),
-                "jobs", boxes);
+                "stretches",
+                stretches,
+                "choice",
+                stretches.size() > 1,
+                "zooms",
+                ZOOMS.stream()
+                        .map(zoom -> Map.of("zoom", zoom, "chosen", zoom == 1))
+                        .toList(),
+                "legend",
+                boxes.legend(),
+                // Thousands of tab stops would keep a keyboard from the rest of the page.
+                "tabIndex",
+                schedule.jobs().size() <= 100 ? 0 : -1);
     }
 
-    private static BitSet take(BitSet taken, int count) {
-        BitSet cores = new BitSet();
-        for (int i = 0, core = 0; i < count; i++) {
-            core = taken.nextClearBit(core);
-            taken.set(core);
-            cores.set(core);
+    private Map<String, Object> draw(int number, JobBoxes boxes) {
+        List<Lane> lanes = lanes();
+        List<Shown> drawn =
+                lanes.stream().flatMap(lane -> lane.machines().stream()).toList();
+        long jobs = drawn.stream().mapToLong(each -> each.jobs().size()).sum();
+        String extent = part(jobs, jobsInStretch, "job") + " on " + part(drawn.size(), machines.size(), "machine")
+                + ", over " + Durations.format(axis.to() - axis.from()) + " from "
+                + (axis.from() == 0 ? "" : Durations.format(axis.from()) + " after ") + "the first submit.";
+        return Map.of(
+                "number",
+                number,
+                "chosen",
+                number == 0,
+                "title",
+                stretch.title(),
+                "extent",
+                extent,
+                "axes",
+                ZOOMS.stream()
+                        .map(zoom -> Map.of("zoom", zoom, "ticks", axis.ticks(zoom)))
+                        .toList(),
+                "lanes",
+                lanes.stream().map(lane -> draw(lane, boxes)).toList());
+    }
+
+    private static String part(long drawn, long all, String noun) {
+        return (drawn < all ? Wording.whole(drawn) + " of " : "") + Wording.count(all, noun);
+    }
+
+    /** Largest first. */
+    private List<Lane> lanes() {
+        boolean byFlavor = shown.stream()
+                        .map(each -> each.machine().flavor().title())
+                        .distinct()
+                        .count()
+                <= MAX_FLAVORS;
+        List<Lane> lanes = new ArrayList<>();
+        for (Shown each : shown) {
+            Flavor flavor = each.machine().flavor();
+            String name = byFlavor ? flavor.title() : Words.count(flavor.cores(), "core");
+            Optional<Lane> free = lanes.stream()
+                    .filter(lane -> lane.name().equals(name)
+                            && lane.freeAt() <= each.machine().requested())
+                    .findFirst();
+            if (free.isPresent()) {
+                free.get().machines().add(each);
+            } else if (lanes.size() < MAX_LANES || each.machine().id().equals(stretch.machine())) {
+                lanes.add(new Lane(name, flavor.cores(), new ArrayList<>(List.of(each))));
+            }
         }
-        return cores;
+        lanes.sort(Comparator.comparingInt(Lane::cores).reversed().thenComparing(Lane::name));
+        return lanes;
     }
 
-    /** One box for each run of adjacent cores. */
-    private void addBoxes(JobRun run, BitSet cores, int machineCores, List<Map<String, Object>> boxes) {
-        Job job = run.job();
-        String about = shorten((job.id() + " " + job.name()).strip()) + ": " + job.demand() + "; waited "
-                + Durations.format(run.waitMillis()) + ", ran " + Durations.format(run.end() - run.start());
-        String colour = run.status() == JobRun.Status.FAILED
-                ? "failed"
-                : colours.computeIfAbsent(job.name(), name -> "c" + colours.size() % COLOURS);
-        for (int low = cores.nextSetBit(0); low >= 0; low = cores.nextSetBit(cores.nextClearBit(low))) {
-            boxes.add(Map.of(
-                    "span", span(run.start(), run.end()),
-                    "bottom", TimeAxis.percent(100.0 * low / machineCores),
-                    "height", TimeAxis.percent(100.0 * (cores.nextClearBit(low) - low) / machineCores),
-                    "colour", colour,
-                    "about", about));
-        }
+    private Map<String, Object> draw(Lane lane, JobBoxes boxes) {
+        return Map.of(
+                "name", Wording.shorten(lane.name()),
+                "height", Math.min(64, 12 + Math.round(10 * Math.sqrt(lane.cores() - 1.0))),
+                "machines",
+                        lane.machines().stream().map(each -> draw(each, boxes)).toList());
     }
 
-    private String span(long from, long to) {
-        return "left:" + TimeAxis.percent(axis.position(from)) + "%;width:"
-                + TimeAxis.percent(axis.position(to) - axis.position(from)) + "%";
-    }
-
-    static String shorten(String text) {
-        return text.codePointCount(0, text.length()) <= MAX_LABEL
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, MAX_LABEL)) + "...";
+    private Map<String, Object> draw(Shown each, JobBoxes boxes) {
+        MachineRun machine = each.machine();
+        return Map.of(
+                "about", JobBoxes.about(machine),
+                "life", axis.span(machine.requested(), machine.released()),
+                "boot", axis.span(machine.requested(), Objects.requireNonNullElse(machine.ready(), machine.released())),
+                "jobs", boxes.of(machine, each.jobs(), axis));
     }
 }

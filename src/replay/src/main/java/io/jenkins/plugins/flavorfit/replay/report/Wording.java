@@ -9,9 +9,13 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Figures as people read them, the same in the terminal and on the page. */
 public final class Wording {
+    private static final int MAX_NAME = 100;
+    private static final int MAX_SENTENCE = 400;
+
     private Wording() {}
 
     /** The result in a sentence. */
@@ -51,6 +55,24 @@ public final class Wording {
 
     public static String count(long amount, String noun) {
         return whole(amount) + " " + noun + (amount == 1 ? "" : "s");
+    }
+
+    static String shorten(String name) {
+        return cut(name, MAX_NAME);
+    }
+
+    static String shortenSentence(String sentence) {
+        return cut(sentence, MAX_SENTENCE);
+    }
+
+    private static String cut(String text, int most) {
+        return text.codePointCount(0, text.length()) <= most
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, most)) + "...";
+    }
+
+    static String money(@Nullable Double amount) {
+        return amount == null ? "no price" : amount(amount);
     }
 
     static String whole(long amount) {

@@ -84,7 +84,7 @@ public class OutputFolderTest {
                             .mapToObj(i ->
                                     MachineRun.billed("m" + i, FLAVOR, i * 10L, i * 10L, 200_000, Billing.perSecond(0)))
                             .toList());
-            assertThat(read("report.html")).contains("class=\"job").hasSizeLessThan(300_000);
+            assertThat(read("report.html")).contains("class=\"job").hasSizeLessThan(1_000_000);
         }
     }
 
