@@ -57,26 +57,43 @@ final class ControlOptions {
     private @Nullable Integer maxMachines;
 
     Settings settings() {
-        if (!(waitCost >= 0 && waitCost <= Preferences.MAX_WAIT_COST)) {
-            throw new BadInputException("--wait-cost must be a price from 0 to 1e12");
-        }
-        if (maxMachines != null && maxMachines < 1) {
-            throw new BadInputException("--max-machines must be 1 or more");
-        }
         return Settings.of(fit.template())
                 .with(fit.overheads())
-                .with(maxMachines == null ? Limits.NONE : Limits.machines(maxMachines))
+                .with(maxMachines == null ? Limits.NONE : cap(maxMachines))
                 .with(new Billing(minimumBilled.toMillis(), Math.max(1, billingStep.toMillis())))
-                .with(new Preferences(waitCost, maxIdle.toMillis(), !noLaunchAhead));
+                .with(new Preferences(waitCost(waitCost), maxIdle.toMillis(), !noLaunchAhead));
+    }
+
+    static double waitCost(double price) {
+        if (!(price >= 0 && price <= Preferences.MAX_WAIT_COST)) {
+            throw new BadInputException("--wait-cost must be a price from 0 to 1e12");
+        }
+        return price;
+    }
+
+    static Limits cap(int machines) {
+        if (machines < 1) {
+            throw new BadInputException("--max-machines must be 1 or more");
+        }
+        return Limits.machines(machines);
     }
 
     void describe(Map<String, String> settings) {
+        describe(settings(), settings);
+    }
+
+    /** @param chosen may have another cap or price of waiting than the options */
+    void describe(Settings chosen, Map<String, String> settings) {
         settings.put(
                 "Billing",
                 (billingStep.isZero() ? "by the second" : "in steps of " + Durations.format(billingStep.toMillis()))
                         + ", for at least " + Durations.format(minimumBilled.toMillis()));
-        settings.put("Wait cost", Words.price(waitCost) + " for each hour that a job waits");
-        settings.put("Machines", maxMachines == null ? "no cap" : "at most " + maxMachines + " at once");
+        settings.put("Wait cost", Words.price(chosen.preferences().waitCost()) + " for each hour that a job waits");
+        settings.put(
+                "Machines",
+                chosen.limits().equals(Limits.NONE)
+                        ? "no cap"
+                        : "at most " + chosen.limits().maxMachines() + " at once");
         fit.describe(settings);
     }
 

@@ -31,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         sortSynopsis = false,
         usageHelpAutoWidth = true,
+        footerHeading = "%nExamples:%n",
+        footer = {"  flavorfit simulate", "  flavorfit help simulate", "  source <(flavorfit completion)"},
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {"0:done", "1:a job can never be placed (plan, run) or failed (run)", "2:bad input or usage"})
 public final class Main {
@@ -54,6 +56,7 @@ public final class Main {
                 .addSubcommand(new SimulateCommand())
                 .addSubcommand(new RunCommand(environment))
                 .addSubcommand(new ImportCommand())
+                .addSubcommand(new CompletionCommand())
                 .addSubcommand(new CommandLine.HelpCommand())
                 .registerConverter(double.class, Main::number)
                 .registerConverter(Overhead.class, converter(Overhead::parse))

@@ -9,17 +9,23 @@ import io.jenkins.plugins.flavorfit.replay.peers.KarpenterPeer;
 import io.jenkins.plugins.flavorfit.replay.peers.Peer;
 import io.jenkins.plugins.flavorfit.replay.peers.TemplatesPeer;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which policy a replay runs. */
 final class PolicyOptions {
+    private static final String FIT = "fit";
+    private static final List<String> NAMES = List.of(FIT, "templates", "karpenter", "gc3pie");
+
     @Option(
             names = "--policy",
             paramLabel = "NAME",
-            description = "How to decide: fit, templates, karpenter or gc3pie. Default: fit.")
-    private String policy = "fit";
+            completionCandidates = Names.class,
+            description = "How to decide: ${COMPLETION-CANDIDATES}. Default: fit.")
+    private String policy = FIT;
 
     @Option(
             names = "--idle",
@@ -28,34 +34,48 @@ final class PolicyOptions {
                     "How long a policy other than fit keeps an idle machine. Default: 30m for templates, 15s for karpenter, 0s for gc3pie.")
     private @Nullable Duration idle;
 
-    Planner planner() {
-        return switch (name()) {
-            case "fit" -> fit();
-            case "templates" -> new TemplatesPeer(idleOr(TemplatesPeer.DEFAULT_IDLE_MILLIS));
-            case "karpenter" -> new KarpenterPeer(idleOr(KarpenterPeer.DEFAULT_IDLE_MILLIS));
-            case "gc3pie" -> new Gc3piePeer(idleOr(Gc3piePeer.DEFAULT_IDLE_MILLIS));
-            default ->
-                throw new BadInputException(
-                        "there is no policy '" + policy + "'; choose from: fit, templates, karpenter, gc3pie");
-        };
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return NAMES.iterator();
+        }
     }
 
-    String describe() {
-        return planner() instanceof Peer peer
-                ? name() + ", releasing a machine once it is idle for " + Durations.format(peer.idleMillis())
-                : name();
+    String name() {
+        return known(policy);
     }
 
-    private String name() {
-        return policy.toLowerCase(Locale.ROOT);
+    static String known(String policy) {
+        String name = policy.toLowerCase(Locale.ROOT);
+        if (!NAMES.contains(name)) {
+            throw new BadInputException(
+                    "there is no policy '" + policy + "'; choose from: " + String.join(", ", NAMES));
+        }
+        return name;
     }
 
-    private Planner fit() {
-        if (idle != null) {
+    /** @param names of all the policies that are replayed */
+    void check(List<String> names) {
+        if (idle != null && names.stream().allMatch(FIT::equals)) {
             throw new BadInputException(
                     "--idle is for the other policies; fit chooses its own idle times, up to --max-idle");
         }
-        return new FitPlanner();
+    }
+
+    Planner planner(String name) {
+        return switch (name) {
+            case "templates" -> new TemplatesPeer(idleOr(TemplatesPeer.DEFAULT_IDLE_MILLIS));
+            case "karpenter" -> new KarpenterPeer(idleOr(KarpenterPeer.DEFAULT_IDLE_MILLIS));
+            case "gc3pie" -> new Gc3piePeer(idleOr(Gc3piePeer.DEFAULT_IDLE_MILLIS));
+            case FIT -> new FitPlanner();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    String describe(String name) {
+        return planner(name) instanceof Peer peer
+                ? name + ", releasing a machine once it is idle for " + Durations.format(peer.idleMillis())
+                : name;
     }
 
     private long idleOr(long defaultMillis) {

@@ -26,30 +26,52 @@ final class Reporting {
 
     /** Checks the folder now, and gives what to call with the outcome. */
     Consumer<Outcome> prepare(Terminal terminal, @Nullable Path... inputs) {
-        // Most likely a shell variable that is not set.
-        if (out != null && out.toString().isEmpty()) {
-            throw new BadInputException("--out is empty; name a folder");
-        }
-        OutputFolder folder = out == null && terminal.wantsJson()
-                ? null
-                : OutputFolder.prepare(
-                        out == null ? Path.of(DEFAULT_FOLDER) : out,
-                        Arrays.stream(inputs).filter(Objects::nonNull).toList());
+        OutputFolder folder = folder(terminal, inputs);
         return outcome -> {
-            terminal.say("");
-            terminal.say(Wording.answer(outcome));
-            Double bound = outcome.lowerBound();
-            if (bound != null && bound > 0) {
-                terminal.say(
-                        "No schedule can cost less than " + Wording.amount(bound) + ". 95% of the jobs waited at most "
-                                + Durations.format(outcome.waits().p95()) + ".");
-            }
-            Wording.caveats(outcome).forEach(terminal::say);
+            tell(outcome, terminal);
             if (folder != null) {
                 folder.write(outcome);
                 terminal.say("Report: " + folder.report());
             }
             terminal.answer(() -> Json.summary(outcome));
         };
+    }
+
+    /** The same for a replay of one set-up or several. */
+    Consumer<Verdict> prepareVerdict(Terminal terminal, @Nullable Path... inputs) {
+        OutputFolder folder = folder(terminal, inputs);
+        return verdict -> {
+            tell(verdict.comparison().subject(), terminal);
+            verdict.table().forEach(terminal::say);
+            String summary = verdict.json();
+            if (folder != null) {
+                folder.write(verdict.comparison(), summary);
+                terminal.say("Report: " + folder.report());
+            }
+            terminal.answer(() -> summary);
+        };
+    }
+
+    private @Nullable OutputFolder folder(Terminal terminal, @Nullable Path... inputs) {
+        // Most likely a shell variable that is not set.
+        if (out != null && out.toString().isEmpty()) {
+            throw new BadInputException("--out is empty; name a folder");
+        }
+        return out == null && terminal.wantsJson()
+                ? null
+                : OutputFolder.prepare(
+                        out == null ? Path.of(DEFAULT_FOLDER) : out,
+                        Arrays.stream(inputs).filter(Objects::nonNull).toList());
+    }
+
+    private static void tell(Outcome outcome, Terminal terminal) {
+        terminal.say("");
+        terminal.say(Wording.answer(outcome));
+        Double bound = outcome.lowerBound();
+        if (bound != null && bound > 0) {
+            terminal.say("No schedule can cost less than " + Wording.amount(bound) + ". 95% of the jobs waited at most "
+                    + Durations.format(outcome.waits().p95()) + ".");
+        }
+        Wording.caveats(outcome).forEach(terminal::say);
     }
 }

@@ -3,26 +3,36 @@ package io.jenkins.plugins.flavorfit.cli;
 import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
-import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
+import io.jenkins.plugins.flavorfit.replay.compare.SetUp;
+import io.jenkins.plugins.flavorfit.replay.compare.Trial;
 import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
 import io.jenkins.plugins.flavorfit.replay.input.Source;
 import io.jenkins.plugins.flavorfit.replay.input.Trace;
 import io.jenkins.plugins.flavorfit.replay.input.Traces;
-import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
-import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
 import io.jenkins.plugins.flavorfit.replay.report.Wording;
-import io.jenkins.plugins.flavorfit.replay.simulation.Simulation;
+import io.jenkins.plugins.flavorfit.replay.shape.Shapes;
+import io.jenkins.plugins.flavorfit.replay.shape.Sizes;
+import io.jenkins.plugins.flavorfit.replay.simulation.Progress;
+import io.jenkins.plugins.flavorfit.replay.simulation.Sizer;
+import io.jenkins.plugins.flavorfit.replay.simulation.Supply;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +42,18 @@ import picocli.CommandLine.Option;
         name = "simulate",
         description = "Replays a trace, and tells what it would have cost and how long jobs would have waited.",
         footerHeading = "%nExamples:%n",
-        footer = {"  flavorfit simulate", "  flavorfit simulate --trace log.swf.gz --catalog flavors.csv --boot 90s"})
+        footer = {
+            "  flavorfit simulate --watch",
+            "  flavorfit simulate --trace log.swf.gz --catalog flavors.csv --boot 90s",
+            "Against the agents that you run today:",
+            "  flavorfit simulate --today --today-executors 2 --today-idle 30m",
+            "Against other policies, and with other prices of waiting:",
+            "  flavorfit simulate --compare policy=karpenter --compare wait-cost=0.1,10",
+            "What mem=auto would save:",
+            "  flavorfit simulate --trace trace.txt --catalog ec2.csv --compare sizes=auto",
+            "Twice the load, on a cloud that fails:",
+            "  flavorfit simulate --scale-arrivals 0.5 --launch-failures 5%% --spot-life 4h"
+        })
 final class SimulateCommand implements Callable<Integer> {
 
     @Option(
@@ -56,46 +77,138 @@ final class SimulateCommand implements Callable<Integer> {
     @Mixin
     private ControlOptions control = new ControlOptions();
 
+    @Option(
+            names = "--sizes",
+            paramLabel = "WHICH",
+            description = "What jobs ask for: requested, used, or auto for mem=auto. Default: requested.")
+    private Sizes sizes = Sizes.REQUESTED;
+
+    @Mixin
+    private CompareOptions compare = new CompareOptions();
+
+    @Mixin
+    private TodayOptions today = new TodayOptions();
+
+    @Mixin
+    private ShapeOptions shape = new ShapeOptions();
+
+    @Mixin
+    private FaultOptions faults = new FaultOptions();
+
+    @Option(names = "--watch", description = "Show the machines and the queue as the replay goes, on a terminal.")
+    private boolean watch;
+
     @Mixin
     private Reporting reporting = new Reporting();
 
     @Mixin
     private Terminal terminal = new Terminal();
 
+    private final Map<Path, List<Flavor>> catalogs = new HashMap<>();
+
     @Override
     public Integer call() {
-        Planner planner = policy.planner();
+        Variant subject = new Variant(policy.name(), catalog, control.settings(), sizes);
         if (traceFile != null && catalog == null) {
             throw new BadInputException("--trace needs --catalog FILE, the flavors and prices to replay it on");
         }
-        Settings settings = control.settings();
-        List<Flavor> flavors = catalog == null ? LocalProvider.CATALOG : Catalogs.read(Source.of(catalog));
-        Trace trace = Traces.read(traceFile == null ? Examples.TRACE : Source.of(traceFile), Traces.Purpose.REPLAY);
-        Consumer<Outcome> report = reporting.prepare(terminal, traceFile, catalog);
+        Map<Variant, String> names = compare.variants(subject);
+        policy.check(names.keySet().stream().map(Variant::policy).toList());
+        // All that is quick to refuse comes before the trace, which may be large.
+        shape.check();
+        faults.faults();
+        names.keySet().forEach(this::flavors);
+        SetUp current = today.setUp(subject.settings(), flavors(subject));
 
-        Map<String, String> words = describe(trace, flavors);
-        words.forEach((name, value) -> terminal.say(String.format(Locale.ROOT, "%-13s%s", name, value)));
-        Schedule schedule = Simulation.replay(trace.jobs(), flavors, settings, planner, boot.toMillis());
-        report.accept(control.outcome(true, trace, flavors, schedule, words));
+        Map<String, String> workload = new LinkedHashMap<>();
+        Trace trace = readWorkload(workload);
+        List<Trial> trials = new ArrayList<>();
+        names.forEach((variant, name) -> trials.add(trial(variant, name, trace, workload)));
+        if (current != null) {
+            trials.add(1, beside(trials.get(0), current));
+        }
+        List<@Nullable Path> inputs = new ArrayList<>(Arrays.asList(traceFile, shape.otherTrace()));
+        names.keySet().forEach(variant -> inputs.add(variant.catalog()));
+        Consumer<Verdict> report = reporting.prepareVerdict(terminal, inputs.toArray(new Path[0]));
+
+        trials.get(0).words().forEach(this::show);
+        if (trials.size() > 1) {
+            show(
+                    "Against",
+                    trials.stream().skip(1).map(trial -> trial.setUp().name()).collect(Collectors.joining("; ")));
+        }
+        report.accept(new Verdict(replay(trace, trials), trials));
         return Main.DONE;
     }
 
-    private Map<String, String> describe(Trace trace, List<Flavor> flavors) {
-        long span = trace.jobs().get(trace.jobs().size() - 1).job().submittedAt();
-        Map<String, String> words = new LinkedHashMap<>();
+    private void show(String name, String value) {
+        terminal.say(String.format(Locale.ROOT, "%-12s %s", name, value));
+    }
+
+    private Comparison replay(Trace trace, List<Trial> trials) {
+        try (Display display = terminal.display(trials.size(), watch)) {
+            return Comparison.replayTogether(trace, trials, i -> display == null ? Progress.IGNORED : display.of(i));
+        }
+    }
+
+    private Trace readTrace(Source source) {
+        return Traces.read(source, Traces.Purpose.REPLAY);
+    }
+
+    private List<Flavor> flavors(Variant variant) {
+        Path file = variant.catalog();
+        return file == null
+                ? LocalProvider.CATALOG
+                : catalogs.computeIfAbsent(file, path -> Catalogs.read(Source.of(path)));
+    }
+
+    /** @param words gets what was read, and how it was shaped */
+    private Trace readWorkload(Map<String, String> words) {
+        Trace trace = readTrace(traceFile == null ? Examples.TRACE : Source.of(traceFile));
         words.put(
                 "Trace",
                 new File(trace.source()).getName() + " (" + trace.format() + "): "
                         + Wording.count(trace.jobs().size() + trace.skippedCount(), "record") + " over "
-                        + Durations.format(span));
+                        + Durations.format(Shapes.span(trace)));
+        return shape.apply(trace, path -> readTrace(Source.of(path)), words);
+    }
+
+    private Trial trial(Variant variant, String name, Trace trace, Map<String, String> workload) {
+        List<Flavor> flavors = flavors(variant);
+        Settings settings = variant.settings();
+        Map<String, String> words = new LinkedHashMap<>(workload);
+        Path file = variant.catalog();
         words.put(
                 "Catalog",
-                (catalog == null
+                (file == null
                                 ? "the bundled one, with invented prices"
-                                : catalog.toFile().getName()) + ": " + Wording.count(flavors.size(), "flavor"));
-        words.put("Policy", policy.describe());
+                                : file.toFile().getName()) + ": " + Wording.count(flavors.size(), "flavor"));
+        words.put("Policy", policy.describe(variant.policy()));
+        if (variant.sizes() != Sizes.REQUESTED) {
+            words.put("Sizes", variant.sizes().description());
+        }
         words.put("Boot", Durations.format(boot.toMillis()));
-        control.describe(words);
-        return words;
+        faults.describe(words);
+        control.describe(settings, words);
+
+        String description = policy.describe(variant.policy()) + "; "
+                + Arrays.stream(Variant.Key.values())
+                        .filter(key -> key != Variant.Key.POLICY)
+                        .map(variant::label)
+                        .collect(Collectors.joining(", "));
+        return new Trial(
+                new SetUp(name, description, policy.planner(variant.policy()), settings, UnaryOperator.identity()),
+                Supply.of(flavors, boot.toMillis()).with(faults.faults()),
+                variant.sizes().sizer(trace, Catalog.of(settings.templates().get(0), flavors, settings.overheads())),
+                words);
+    }
+
+    /** Today's set-up buys from the same cloud as the subject. */
+    private Trial beside(Trial subject, SetUp current) {
+        Map<String, String> words = new LinkedHashMap<>(subject.words());
+        words.put("Policy", current.description());
+        words.remove("Sizes");
+        control.describe(current.settings(), words);
+        return new Trial(current, subject.supply(), Sizer.AS_REQUESTED, words);
     }
 }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.cli;
 
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -19,6 +20,30 @@ final class Terminal {
 
     boolean wantsJson() {
         return json;
+    }
+
+    /** Null unless a person watches a terminal that can be drawn on. */
+    @Nullable
+    Display display(int replays, boolean watching) {
+        if (json || !isInteractive() || "dumb".equals(System.getenv("TERM"))) {
+            return null;
+        }
+        return new Display(
+                command.commandLine().getOut(), command.usageMessage().width(), replays, watching);
+    }
+
+    /** Java 22 to 24 have a console even in a pipe, and a method that tells the two apart. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isInteractive() {
+        java.io.Console console = System.console();
+        try {
+            return console != null
+                    && (Runtime.version().feature() < 22
+                            || (boolean)
+                                    console.getClass().getMethod("isTerminal").invoke(console));
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
     }
 
     /** For people only. */

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.engine.control;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
@@ -190,6 +191,11 @@ public final class Controller {
             }
             lifecycle.agentLost(machine);
         });
+    }
+
+    /** The cloud has said how a machine is, without being listed. */
+    public void reported(Instance instance) {
+        ifKnown(instance.machineId(), machine -> lifecycle.reported(machine, instance));
     }
 
     /** The machine takes no more jobs, and is released once it is empty. */

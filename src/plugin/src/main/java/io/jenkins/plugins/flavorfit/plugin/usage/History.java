@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import hudson.model.Item;
 import hudson.util.AtomicFileWriter;
+import io.jenkins.plugins.flavorfit.engine.fit.AutoMemory;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import java.io.IOException;
@@ -26,7 +27,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 @Restricted(NoExternalUse.class)
 public final class History {
     static final String FILE = "flavorfit-usage.json";
-    static final int MAX_RUNS = 10;
+    static final int MAX_RUNS = AutoMemory.RUNS;
     static final int MAX_WORKS = 200;
 
     private static final int VERSION = 1;

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.plugin.usage;
 
+import io.jenkins.plugins.flavorfit.engine.fit.AutoMemory;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirement;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
@@ -17,8 +18,6 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public final class Sizing {
     public static final Sizing NONE = new Sizing(List.of());
 
-    private static final double MARGIN = 1.25;
-    private static final long STEP = 256 * Size.MIB;
     /** A build's own shell and the granularity of CPU accounting are not worth a core. */
     private static final double CORE_SLACK = 0.1;
 
@@ -137,7 +136,7 @@ public final class Sizing {
     }
 
     static long withMargin(long bytes) {
-        return ((long) (bytes * MARGIN) / STEP + 1) * STEP;
+        return AutoMemory.withMargin(bytes);
     }
 
     /** A size as a label takes it. */

@@ -1,24 +1,15 @@
 package io.jenkins.plugins.flavorfit.replay.compare;
 
-import io.jenkins.plugins.flavorfit.engine.control.Settings;
-import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
-import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
-import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.replay.input.Trace;
-import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
-import io.jenkins.plugins.flavorfit.replay.outcome.LowerBound;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
-import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
-import io.jenkins.plugins.flavorfit.replay.outcome.Waits;
 import io.jenkins.plugins.flavorfit.replay.simulation.Progress;
-import io.jenkins.plugins.flavorfit.replay.simulation.Simulation;
+import io.jenkins.plugins.flavorfit.replay.simulation.Sizer;
 import io.jenkins.plugins.flavorfit.replay.simulation.Supply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,39 +34,22 @@ public record Comparison(List<Result> results) {
         List<Result> results = new ArrayList<>();
         for (SetUp setUp : setUps) {
             int before = results.size();
-            List<TraceJob> jobs = trace.jobs().stream()
-                    .map(job -> job.with(setUp.seenAs().apply(job.job())))
-                    .toList();
-            Schedule schedule = Simulation.replay(
-                    jobs,
-                    supply,
-                    setUp.settings(),
-                    setUp.planner(),
-                    share -> progress.reached((before + share) / setUps.size()));
-            Double bound = lowerBound(schedule, supply, setUp.settings());
-            results.add(new Result(
-                    setUp.name(),
-                    setUp.description(),
-                    new Outcome(true, trace, schedule, Waits.of(schedule), bound, words)));
+            results.add(new Trial(setUp, supply, Sizer.AS_REQUESTED, words)
+                    .replay(trace, share -> progress.reached((before + share) / setUps.size())));
         }
         return new Comparison(results);
     }
 
-    /** As if every job could use what any template allows, which can only lower it. */
-    private static @Nullable Double lowerBound(Schedule schedule, Supply supply, Settings settings) {
-        List<Flavor> flavors = settings.templates().stream()
-                .flatMap(template -> supply.flavors().apply(template.name()).stream()
-                        .filter(flavor -> template.names().admits(flavor.name())))
-                .distinct()
-                .toList();
-        Set<FlavorClass> allowed = settings.templates().stream()
-                .flatMap(template -> template.allowed().stream())
-                .collect(Collectors.toSet());
-        return LowerBound.of(
-                schedule,
-                flavors,
-                new Template("", "", allowed),
-                settings.overheads().memory());
+    /**
+     * Replays on all cores, with the results that one core would give.
+     *
+     * @param progress by a trial's position; each is called on its trial's thread
+     */
+    public static Comparison replayTogether(Trace trace, List<Trial> trials, IntFunction<Progress> progress) {
+        return new Comparison(IntStream.range(0, trials.size())
+                .parallel()
+                .mapToObj(i -> trials.get(i).replay(trace, progress.apply(i)))
+                .toList());
     }
 
     public Outcome subject() {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.replay.report;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,10 +71,24 @@ public final class OutputFolder {
     }
 
     public void write(Outcome outcome) {
+        write(outcome, Json.summary(outcome), out -> out.write(HtmlReport.of(outcome)));
+    }
+
+    /** The schedule is the subject's. */
+    public void write(Comparison comparison, String summary) {
+        Outcome subject = comparison.subject();
+        write(
+                subject,
+                summary,
+                out -> out.write(
+                        comparison.results().size() == 1 ? HtmlReport.of(subject) : HtmlReport.of(comparison)));
+    }
+
+    private void write(Outcome outcome, String summary, Content report) {
         write(JOBS, out -> CsvFiles.writeJobs(outcome.schedule(), out));
         write(MACHINES, out -> CsvFiles.writeMachines(outcome.schedule(), out));
-        write(SUMMARY, out -> out.write(Json.summary(outcome) + "\n"));
-        write(REPORT, out -> out.write(HtmlReport.of(outcome)));
+        write(SUMMARY, out -> out.write(summary + "\n"));
+        write(REPORT, report);
     }
 
     private void write(String name, Content content) {

@@ -1,5 +1,8 @@
 package io.jenkins.plugins.flavorfit.replay.simulation;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import java.util.function.Supplier;
+
 /** Hears how far a replay has come, after each of its steps. Whatever it throws ends the replay and reaches the caller. */
 @FunctionalInterface
 public interface Progress {
@@ -7,4 +10,13 @@ public interface Progress {
 
     /** @param share from 0 to 1; it never falls */
     void reached(double share);
+
+    /**
+     * @param ended the share of the jobs that have ended
+     * @param scene may be asked only during this call
+     */
+    default void stepped(double ended, Supplier<Scene> scene) {}
+
+    /** The job's machine was taken back, and it is queued again. */
+    default void lost(Job job) {}
 }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.replay.simulation;
 
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
 import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
@@ -8,17 +9,26 @@ import io.jenkins.plugins.flavorfit.engine.control.Reply;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.outcome.Ledger;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A cloud in which every launch succeeds after a fixed time, and all else takes none. */
+/** A cloud in which only a launch takes time, and only its supply's {@link Faults} go wrong. */
 final class SimulatedCloud implements CloudPort {
     private final Agenda agenda;
     private final Supply supply;
     private final Ledger ledger;
 
-    SimulatedCloud(Agenda agenda, Supply supply, Ledger ledger) {
+    private final SplittableRandom chance;
+    private final Consumer<Instance> reclaim;
+
+    /** @param reclaim hears of each machine whose time is up, whether or not it is still there */
+    SimulatedCloud(Agenda agenda, Supply supply, Ledger ledger, Consumer<Instance> reclaim) {
+        this.chance = new SplittableRandom(supply.faults().seed());
+        this.reclaim = reclaim;
         this.agenda = agenda;
         this.supply = supply;
         this.ledger = ledger;
@@ -33,7 +43,17 @@ final class SimulatedCloud implements CloudPort {
     public void launch(LaunchRequest request, Reply<Instance> reply) {
         String id = request.machineId();
         ledger.requested(id, request.flavor(), agenda.now());
-        agenda.after(supply.bootMillis(), () -> reply.done(Instance.running(id, id, id)));
+        Faults.Fate fate = supply.faults().draw(chance, supply.bootMillis());
+        if (fate.failsToStart()) {
+            Failure failure = new Failure(Failure.Kind.UNAVAILABLE, "a simulated launch failure");
+            agenda.after(fate.bootMillis(), () -> reply.done(Instance.failed(id, id, failure)));
+            return;
+        }
+        agenda.after(fate.bootMillis(), () -> reply.done(Instance.running(id, id, id)));
+        if (fate.lifeMillis() != Durations.NEVER) {
+            Failure failure = new Failure(Failure.Kind.NO_CAPACITY, "the cloud took it back");
+            agenda.after(fate.bootMillis() + fate.lifeMillis(), () -> reclaim.accept(Instance.failed(id, id, failure)));
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.replay.simulation;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.control.Host;
@@ -24,17 +25,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** One replay. The controller hears of a job when it is submitted, and of its runtime only by its ending. */
 public final class Simulation implements Host {
-    /** A job that has been submitted and has not started. */
-    private record Queued(int position, long runtimeMillis) {}
+    /** One try at running a job, after so many were lost with their machines. */
+    private record Attempt(int position, int losses) {}
 
     private final List<TraceJob> jobs;
     private final Agenda agenda = new Agenda();
     private final Ledger ledger;
     private final Controller controller;
-    private final Map<String, Queued> queued = new HashMap<>();
+    private final Sizer sizer;
+    private final Progress progress;
+    private final Map<String, Attempt> queued = new HashMap<>();
+    private final Map<String, Attempt> running = new HashMap<>();
     private final List<String> placed = new ArrayList<>();
     private final JobRun[] runs;
     private final Reasons reasons = new Reasons();
@@ -43,13 +48,16 @@ public final class Simulation implements Host {
     private int ended;
     private long launched;
 
-    private Simulation(List<TraceJob> jobs, Supply supply, Settings settings, Planner planner) {
+    private Simulation(
+            List<TraceJob> jobs, Supply supply, Settings settings, Planner planner, Sizer sizer, Progress progress) {
         this.jobs = jobs;
+        this.sizer = sizer;
+        this.progress = progress;
         runs = new JobRun[jobs.size()];
         keepsMachinesUp = settings.templates().stream()
                 .anyMatch(template -> template.upkeep().minMachines() > 0);
         ledger = new Ledger(settings.billing());
-        CloudPort cloud = new SimulatedCloud(agenda, supply, ledger);
+        CloudPort cloud = new SimulatedCloud(agenda, supply, ledger, this::reclaim);
         controller = new Controller(
                 settings.with(Timing.simulated(supply.bootMillis())),
                 planner,
@@ -65,11 +73,19 @@ public final class Simulation implements Host {
     /** @param jobs in order of submission, from time 0 */
     public static Schedule replay(
             List<TraceJob> jobs, Supply supply, Settings settings, Planner planner, Progress progress) {
-        return new Simulation(jobs, supply, settings, planner).run(progress);
+        return replay(jobs, supply, settings, planner, Sizer.AS_REQUESTED, progress);
     }
 
-    private Schedule run(Progress progress) {
+    /** @param jobs in order of submission, from time 0 */
+    public static Schedule replay(
+            List<TraceJob> jobs, Supply supply, Settings settings, Planner planner, Sizer sizer, Progress progress) {
+        return new Simulation(jobs, supply, settings, planner, sizer, progress).run();
+    }
+
+    private Schedule run() {
         long review = 0;
+        int mostStarted = 0;
+        Supplier<Scene> scene = () -> new Scene(agenda.now(), controller.machines(), controller.waiting());
         while (submitted < jobs.size() || !queued.isEmpty() || !controller.isEmpty()) {
             long next = Math.min(review, Math.min(agenda.nextDue(), nextSubmit()));
             if (next >= Durations.NEVER) {
@@ -77,9 +93,7 @@ public final class Simulation implements Host {
             }
             agenda.advanceTo(next);
             while (nextSubmit() == next) {
-                TraceJob job = jobs.get(submitted);
-                queued.put(job.job().id(), new Queued(submitted++, job.runtimeMillis()));
-                controller.submit(job.job());
+                submit(sizer.size(jobs.get(submitted)), new Attempt(submitted++, 0));
             }
             int endedBefore = ended;
             // Otherwise those would be paid for without end.
@@ -90,9 +104,40 @@ public final class Simulation implements Host {
             if (keepsMachinesUp && ended == jobs.size() && endedBefore < ended) {
                 review = next + 1;
             }
-            progress.reached((double) (submitted - queued.size()) / Math.max(1, jobs.size()));
+            mostStarted = Math.max(mostStarted, submitted - queued.size());
+            progress.reached((double) mostStarted / Math.max(1, jobs.size()));
+            progress.stepped((double) ended / Math.max(1, jobs.size()), scene);
         }
         return new Schedule(Arrays.asList(runs), ledger.machines());
+    }
+
+    private void submit(Job job, Attempt attempt) {
+        queued.put(job.id(), attempt);
+        controller.submit(job);
+    }
+
+    /** The cloud takes a machine back, and its jobs start over. */
+    private void reclaim(Instance taken) {
+        List<Job> tenants = controller.machines().stream()
+                .filter(machine -> machine.id().equals(taken.machineId()))
+                .flatMap(machine -> machine.tenants().stream().map(Machine.Tenant::job))
+                .toList();
+        if (tenants.stream().anyMatch(job -> attemptAt(job).losses() == Faults.MAX_LOSSES)) {
+            return;
+        }
+        List<Attempt> lost = tenants.stream().map(this::attemptAt).toList();
+        tenants.forEach(job -> running.remove(job.id()));
+        controller.reported(taken);
+        for (int i = 0; i < tenants.size(); i++) {
+            progress.lost(tenants.get(i));
+            submit(
+                    tenants.get(i),
+                    new Attempt(lost.get(i).position(), lost.get(i).losses() + 1));
+        }
+    }
+
+    private Attempt attemptAt(Job job) {
+        return Objects.requireNonNull(running.get(job.id()));
     }
 
     private long nextSubmit() {
@@ -101,19 +146,25 @@ public final class Simulation implements Host {
 
     @Override
     public void place(Job job, Machine machine, Reason reason) {
-        Queued entry = Objects.requireNonNull(queued.remove(job.id()));
-        runs[entry.position()] = JobRun.done(job, agenda.now(), agenda.now() + entry.runtimeMillis(), machine.id())
+        Attempt entry = Objects.requireNonNull(queued.remove(job.id()));
+        TraceJob recorded = jobs.get(entry.position());
+        running.put(job.id(), entry);
+        runs[entry.position()] = JobRun.done(job, agenda.now(), agenda.now() + recorded.runtimeMillis(), machine.id())
                 .placedBecause(reasons.shared(reason));
         placed.add(job.id());
-        agenda.after(entry.runtimeMillis(), () -> {
-            ended++;
-            controller.finished(job.id());
+        agenda.after(recorded.runtimeMillis(), () -> {
+            // Unless this attempt was lost.
+            if (running.remove(job.id(), entry)) {
+                ended++;
+                sizer.ended(recorded);
+                controller.finished(job.id());
+            }
         });
     }
 
     @Override
     public void refuse(Job job, Reason reason) {
-        Queued entry = Objects.requireNonNull(queued.remove(job.id()));
+        Attempt entry = Objects.requireNonNull(queued.remove(job.id()));
         ended++;
         runs[entry.position()] = JobRun.neverStarted(
                 job, JobRun.Status.UNPLACEABLE, reason.text().intern());
@@ -131,7 +182,8 @@ public final class Simulation implements Host {
 
     @Override
     public void releasing(Machine machine, Reason reason) {
-        if (!machine.tenants().isEmpty()) {
+        if (machine.tenants().stream()
+                .anyMatch(tenant -> running.containsKey(tenant.job().id()))) {
             throw new IllegalStateException(machine.id() + " was released under running jobs");
         }
     }

@@ -1,0 +1,64 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.engine.control.Settings;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import io.jenkins.plugins.flavorfit.replay.shape.Sizes;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that may differ between the set-ups of one run.
+ *
+ * @param catalog null for the bundled one
+ */
+record Variant(String policy, @Nullable Path catalog, Settings settings, Sizes sizes) {
+
+    /** What {@code --compare} can vary, named as the option that sets it. */
+    enum Key {
+        POLICY,
+        CATALOG,
+        MAX_MACHINES,
+        WAIT_COST,
+        SIZES;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    Variant with(Key key, String value) {
+        return switch (key) {
+            case POLICY -> new Variant(PolicyOptions.known(value), catalog, settings, sizes);
+            case CATALOG -> new Variant(policy, Path.of(value), settings, sizes);
+            case MAX_MACHINES ->
+                with(settings.with(
+                        value.equalsIgnoreCase("none") ? Limits.NONE : ControlOptions.cap(Integer.parseInt(value))));
+            case WAIT_COST ->
+                with(settings.with(
+                        settings.preferences().withWaitCost(ControlOptions.waitCost(Double.parseDouble(value)))));
+            case SIZES -> new Variant(policy, catalog, settings, CompareOptions.oneOf(Sizes.values(), value));
+        };
+    }
+
+    private Variant with(Settings changed) {
+        return new Variant(policy, catalog, changed, sizes);
+    }
+
+    /** Short enough for a column's heading. */
+    String label(Key key) {
+        return switch (key) {
+            case POLICY -> policy;
+            case CATALOG ->
+                catalog == null ? "bundled catalog" : catalog.toFile().getName();
+            case MAX_MACHINES ->
+                settings.limits().equals(Limits.NONE)
+                        ? "no cap"
+                        : "at most " + Words.count(settings.limits().maxMachines(), "machine");
+            case WAIT_COST -> "wait cost " + Words.price(settings.preferences().waitCost());
+            case SIZES -> sizes.label();
+        };
+    }
+}

@@ -1,0 +1,98 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
+import io.jenkins.plugins.flavorfit.replay.compare.Trial;
+import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
+import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
+import io.jenkins.plugins.flavorfit.replay.report.Json;
+import io.jenkins.plugins.flavorfit.replay.report.Wording;
+import io.jenkins.plugins.flavorfit.replay.simulation.Sizer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison as the terminal and scripts get it. */
+record Verdict(Comparison comparison, List<Trial> trials) {
+
+    /** The subject's summary, and if there are several set-ups, each one's under {@code comparison}. */
+    String json() {
+        Map<String, @Nullable Object> summary = fields(0);
+        List<Map<String, @Nullable Object>> all = new ArrayList<>();
+        for (int i = 0; trials.size() > 1 && i < trials.size(); i++) {
+            Comparison.Result result = comparison.results().get(i);
+            Map<String, @Nullable Object> entry = new LinkedHashMap<>();
+            entry.put("name", result.name());
+            entry.put("description", result.description());
+            entry.put("cost_change", Json.number(costChange(result)));
+            entry.putAll(fields(i));
+            all.add(entry);
+            summary.put("comparison", all);
+        }
+        return Json.of(summary);
+    }
+
+    private Map<String, @Nullable Object> fields(int position) {
+        Map<String, @Nullable Object> fields =
+                Json.summaryFields(comparison.results().get(position).outcome());
+        Sizer sizer = trials.get(position).sizer();
+        if (!sizer.equals(Sizer.AS_REQUESTED)) {
+            fields.put("undersized", sizer.undersized());
+        }
+        return fields;
+    }
+
+    /** How much more it costs than the subject, as a share. Null if the bills cannot be compared. */
+    private @Nullable Double costChange(Comparison.Result other) {
+        Double saving = comparison.savingOver(other);
+        return saving == null || saving == 1 ? null : saving / (1 - saving);
+    }
+
+    /** Empty for a single set-up. */
+    List<String> table() {
+        if (trials.size() == 1) {
+            return List.of();
+        }
+        int width = comparison.results().stream()
+                .mapToInt(result -> result.name().length())
+                .max()
+                .orElseThrow();
+        String format = "%-" + width + "s %10s %7s %8s %9s %9s  %s";
+        List<String> lines = new ArrayList<>(List.of(""));
+        lines.add(String.format(Locale.ROOT, format, "", "Cost", "Change", "Machines", "Mean wait", "95% wait", "")
+                .stripTrailing());
+        for (int i = 0; i < trials.size(); i++) {
+            Comparison.Result result = comparison.results().get(i);
+            Outcome outcome = result.outcome();
+            Double cost = outcome.cost();
+            Double change = i == 0 ? null : costChange(result);
+            lines.add(String.format(
+                            Locale.ROOT,
+                            format,
+                            result.name(),
+                            cost == null ? Wording.amount(outcome.machineHours()) + " h" : Wording.amount(cost),
+                            change == null ? "" : String.format(Locale.ROOT, "%+,.0f%%", 100 * change),
+                            outcome.schedule().machines().size(),
+                            Durations.format(Math.round(outcome.waits().mean())),
+                            Durations.format(outcome.waits().p95()),
+                            remark(result, trials.get(i).sizer()))
+                    .stripTrailing());
+        }
+        return lines;
+    }
+
+    private String remark(Comparison.Result result, Sizer sizer) {
+        List<String> remarks = new ArrayList<>();
+        if (!comparison.ranTheSameJobs(result)) {
+            remarks.add("runs other jobs: " + result.outcome().schedule().count(JobRun.Status.UNPLACEABLE)
+                    + " fit nothing");
+        }
+        if (!sizer.equals(Sizer.AS_REQUESTED)) {
+            remarks.add(Wording.count(sizer.undersized(), "job") + " undersized");
+        }
+        return String.join("; ", remarks);
+    }
+}
