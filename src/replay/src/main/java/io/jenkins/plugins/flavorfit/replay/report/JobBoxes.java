@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Draws a machine's jobs, each on cores of its own, with the words that say why it is there. */
 final class JobBoxes {
@@ -22,6 +23,13 @@ final class JobBoxes {
     private record Seat(long end, BitSet cores) {}
 
     private final Map<String, String> colours = new LinkedHashMap<>();
+
+    private final @Nullable JobRun slowest;
+
+    /** @param slowest the job to mark as having waited longest */
+    JobBoxes(@Nullable JobRun slowest) {
+        this.slowest = slowest;
+    }
 
     /** @param jobs in order of their start */
     List<Map<String, String>> of(MachineRun machine, List<JobRun> jobs, TimeAxis axis) {
@@ -42,7 +50,7 @@ final class JobBoxes {
                         "span", axis.span(run.start(), run.end()),
                         "bottom", TimeAxis.percent(core * low),
                         "height", TimeAxis.percent(core * (cores.nextClearBit(low) - low)),
-                        "colour", colour(run),
+                        "colour", colour(run) + (run.equals(slowest) ? " slowest" : ""),
                         "about", about));
             }
         }

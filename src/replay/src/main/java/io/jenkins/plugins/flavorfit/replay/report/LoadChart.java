@@ -12,23 +12,35 @@ import java.util.Map;
 final class LoadChart {
     private static final int SLICES = 400;
 
-    private final TimeAxis axis;
+    private final BusyAxis axis;
 
-    private LoadChart(Schedule schedule) {
-        axis = new TimeAxis(0, schedule.end());
+    private LoadChart(BusyAxis axis) {
+        this.axis = axis;
     }
 
     static Map<String, Object> of(Schedule schedule) {
-        LoadChart load = new LoadChart(schedule);
+        Headcount machines = Headcount.ofMachines(schedule);
+        BusyAxis axis = new BusyAxis(schedule.end(), machines);
+        LoadChart load = new LoadChart(axis);
+        long sliceMillis = Math.round(axis.millisPerPercent() * 100 / SLICES);
         return Map.of(
-                "slices", SLICES,
-                "slice", Durations.format(Math.max(Durations.SECOND, schedule.end() / SLICES)),
+                "slices",
+                SLICES,
+                "slicesPerPercent",
+                SLICES / 100.0,
+                "slice",
+                Durations.format(Math.max(Durations.SECOND, sliceMillis)),
                 "charts",
-                        List.of(
-                                load.counts("Machines", "machines", Headcount.ofMachines(schedule)),
-                                load.counts("Jobs waiting", "queue", Headcount.ofQueue(schedule)),
-                                load.cores(schedule)),
-                "ticks", load.axis.ticks(1));
+                List.of(
+                        load.counts("Machines", "machines", machines),
+                        load.counts("Jobs waiting", "queue", Headcount.ofQueue(schedule)),
+                        load.cores(schedule)),
+                "cuts",
+                axis.cuts(),
+                "hasCuts",
+                !axis.cuts().isEmpty(),
+                "ticks",
+                axis.ticks());
     }
 
     /** With the peaks, since a mean hides a burst. */

@@ -12,13 +12,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison as people read it. */
 public final class SideBySide {
     private SideBySide() {}
 
-    /** The subject's result in a sentence, measured against the cheapest other set-up that ran the same jobs. */
+    /** The subject's result in a sentence, measured against today's agents or else the cheapest other set-up. */
     public static String answer(Comparison comparison) {
         String alone = Wording.answer(comparison.subject());
         if (comparison.results().size() == 1) {
@@ -32,17 +33,21 @@ public final class SideBySide {
         if (rivals.isEmpty()) {
             return named;
         }
-        Comparison.Result rival = Collections.min(
+        Optional<Comparison.Result> today = rivals.stream()
+                .filter(other -> other.name().equalsIgnoreCase("today"))
+                .findFirst();
+        Comparison.Result rival = today.orElseGet(() -> Collections.min(
                 rivals,
                 Comparator.comparingDouble(
-                        other -> Objects.requireNonNull(other.outcome().cost())));
+                        other -> Objects.requireNonNull(other.outcome().cost()))));
         double saving = Objects.requireNonNull(comparison.savingOver(rival));
         long percent = Math.round(100 * Math.abs(saving));
         String difference = percent == 0
                 ? "about the same as"
                 : Wording.whole(percent) + (saving < 0 ? "% more than" : "% less than");
         return named.substring(0, named.length() - 1) + "; that is " + difference + " \""
-                + Wording.shorten(rival.name()) + "\"" + (rivals.size() > 1 ? ", the cheapest of the others" : "")
+                + Wording.shorten(rival.name()) + "\""
+                + (today.isEmpty() && rivals.size() > 1 ? ", the cheapest of the others" : "")
                 + ", where they wait " + meanWait(rival.outcome()) + ".";
     }
 

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param machine the id of one that must be drawn, or null
  */
 record Stretch(String title, TimeAxis axis, @Nullable String machine) {
+    /** Of equal waits the later start counts as longer, so that all agree on the longest. */
+    static final Comparator<JobRun> BY_WAIT =
+            Comparator.comparingLong(JobRun::waitMillis).thenComparingLong(JobRun::start);
+
     /** A pause this long, with no job running, ends a burst. */
     private static final long PAUSE = 30 * Durations.MINUTE;
 
@@ -36,7 +40,7 @@ record Stretch(String title, TimeAxis axis, @Nullable String machine) {
         }
         long peak = Headcount.ofMachines(schedule).peakMoment();
         int busiest = (int) jobs.stream().filter(run -> run.start() < peak).count();
-        int slowest = jobs.indexOf(Collections.max(jobs, Comparator.comparingLong(JobRun::waitMillis)));
+        int slowest = jobs.indexOf(Collections.max(jobs, BY_WAIT));
         int reach = Math.max(1, maxJobs / 10);
         for (Stretch stretch : List.of(
                 around("Most machines", jobs, Math.min(busiest, jobs.size() - 1), reach),

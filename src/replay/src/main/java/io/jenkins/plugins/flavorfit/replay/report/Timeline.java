@@ -63,7 +63,10 @@ final class Timeline {
 
     /** @param maxJobs the most that are drawn of the whole schedule; a part of it gets half as many */
     static Map<String, Object> of(Schedule schedule, Tenancies tenancies, int maxJobs) {
-        JobBoxes boxes = new JobBoxes();
+        JobBoxes boxes = new JobBoxes(schedule.started()
+                .filter(run -> run.waitMillis() > 0)
+                .max(Stretch.BY_WAIT)
+                .orElse(null));
         List<Map<String, Object>> stretches = new ArrayList<>();
         for (Stretch stretch : Stretch.of(schedule, maxJobs)) {
             Timeline timeline =

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.replay.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
@@ -12,6 +13,7 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import io.jenkins.plugins.flavorfit.replay.outcome.Headcount;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
@@ -33,7 +35,7 @@ public class HtmlReportTest {
         assertThat(HtmlReport.of(outcome(List.of(run), List.of(machine))))
                 .contains(
                         "Waited 5 s, ran 4 s\nOn m (f): it is &lt;idle&gt;\nLaunched because &quot;f&quot; is cheapest")
-                .contains("<td>3 to 4</td>", "<td>up to 1 GiB</td>", "Where the money went")
+                .contains("<td>3 to 4</td>", "<td>up to 1 GiB</td>", "Where the money went", "job c0 slowest")
                 .doesNotContain("<a>", "<script", "Side by side");
     }
 
@@ -45,6 +47,24 @@ public class HtmlReportTest {
                 .isEqualTo("<ours>: 1 job would cost 6.00 on 1 machine, with a mean wait of 1 s; that is 25% less than"
                         + " \"near\", the cheapest of the others, where they wait 3 s.");
         assertThat(HtmlReport.of(comparison)).contains("Cost against waiting").doesNotContain("<ours>");
+        assertThat(SideBySide.answer(
+                        new Comparison(List.of(result("ours", 1, 6), result("near", 3, 8), result("Today", 2, 20)))))
+                .endsWith("70% less than \"Today\", where they wait 2 s.");
+    }
+
+    @Test
+    public void onlyAScheduleThatIsMostlyPausesHasThemDrawnShort() {
+        for (long second : new long[] {2000, Durations.DAY}) {
+            Schedule schedule = new Schedule(
+                    List.of(),
+                    List.of(
+                            machine("a", FLAVOR, 1000),
+                            MachineRun.billed("b", FLAVOR, second, second, second + 1000, Billing.DEFAULT)));
+            BusyAxis axis = new BusyAxis(schedule.end(), Headcount.ofMachines(schedule));
+            assertThat(axis.position(1000)).isCloseTo(second == 2000 ? 33.3 : 49.6, within(0.1));
+            assertThat(axis.position(second)).isCloseTo(100 - axis.position(1000), within(1e-6));
+            assertThat(axis.position(schedule.end())).isCloseTo(100, within(1e-6));
+        }
     }
 
     @Test
