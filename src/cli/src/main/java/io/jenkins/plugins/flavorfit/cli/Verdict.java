@@ -60,7 +60,7 @@ record Verdict(Comparison comparison, List<Trial> trials) {
                 .mapToInt(result -> result.name().length())
                 .max()
                 .orElseThrow();
-        String format = "%-" + width + "s %10s %7s %8s %9s %9s  %s";
+        String format = "%-" + width + "s %12s %7s %9s %12s %12s  %s";
         List<String> lines = new ArrayList<>(List.of(""));
         lines.add(String.format(Locale.ROOT, format, "", "Cost", "Change", "Machines", "Mean wait", "95% wait", "")
                 .stripTrailing());
