@@ -11,6 +11,7 @@ import io.jenkins.plugins.flavorfit.ec2.Ec2Provider;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Settings;
 import io.jenkins.plugins.flavorfit.ec2.InstanceTemplate;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
@@ -89,47 +90,83 @@ final class CloudOptions {
 
     /** @param catalog null for all of the cloud's flavors */
     Site open(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
+        check();
+        return switch (name()) {
+            case "openstack" -> openStack(environment, owner, catalog);
+            case "ec2" -> ec2(environment, owner, catalog);
+            default -> local(catalog);
+        };
+    }
+
+    /** What could be launched. This needs no SSH login. */
+    List<Flavor> flavors(Map<String, String> environment) throws CloudException {
+        check();
+        if (name().equals("local")) {
+            checkLocal();
+            return LocalProvider.CATALOG;
+        }
+        String owner = "flavorfit-catalog";
+        try (Provider provider = name().equals("ec2")
+                ? ec2Provider(environment, owner, instance(), List.of())
+                : openStackProvider(environment, owner, server())) {
+            return provider.flavors(Template.DEFAULT_NAME);
+        }
+    }
+
+    private void check() {
         openStackOptions.requireCloud(name());
         if (ec2.areGiven() && !name().equals("ec2")) {
             throw new BadInputException("--image-owner, --instance-profile, --public-ip and --spot need --cloud ec2");
         }
-        return switch (name()) {
-            case "local" -> local(catalog);
-            case "openstack" -> openStack(environment, owner, catalog);
-            case "ec2" -> ec2(environment, owner, catalog);
-            default ->
-                throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack, ec2");
-        };
+        if (!List.of("local", "openstack", "ec2").contains(name())) {
+            throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack, ec2");
+        }
     }
 
     private Site local(@Nullable List<Flavor> catalog) {
+        checkLocal();
+        return new LocalSite(catalog == null ? LocalProvider.CATALOG : catalog);
+    }
+
+    private void checkLocal() {
         // Whoever forgot --cloud does not want the commands to run on this host.
         if (Stream.of(image, network, keyPair, sshUser, sshKey, knownHosts).anyMatch(Objects::nonNull)) {
             throw new BadInputException(
                     "local machines have no image, network or SSH login; add --cloud openstack or --cloud ec2");
         }
-        return new LocalSite(catalog == null ? LocalProvider.CATALOG : catalog);
     }
 
     private Site openStack(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
-        ServerTemplate server = openStackOptions.template(
-                needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+        ServerTemplate server = server();
         SshSettings ssh = ssh();
-        Provider provider = new OpenStackProvider(
-                OpenStackSettings.fromEnvironment(environment, owner, Map.of(Template.DEFAULT_NAME, server)));
+        Provider provider = openStackProvider(environment, owner, server);
         return new SshSite(catalog == null ? provider : new CataloguedProvider(provider, catalog), ssh);
     }
 
+    private ServerTemplate server() {
+        return openStackOptions.template(
+                needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+    }
+
+    private static Provider openStackProvider(Map<String, String> environment, String owner, ServerTemplate server) {
+        return new OpenStackProvider(
+                OpenStackSettings.fromEnvironment(environment, owner, Map.of(Template.DEFAULT_NAME, server)));
+    }
+
     private Site ec2(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
-        InstanceTemplate template =
-                ec2.template(needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+        InstanceTemplate template = instance();
         SshSettings ssh = ssh();
-        Ec2Settings settings = new Ec2Settings(
-                Ec2Account.fromEnvironment(environment),
-                owner,
-                Map.of(Template.DEFAULT_NAME, template),
-                catalog == null ? List.of() : catalog);
-        return new SshSite(new Ec2Provider(settings), ssh);
+        return new SshSite(ec2Provider(environment, owner, template, catalog == null ? List.of() : catalog), ssh);
+    }
+
+    private InstanceTemplate instance() {
+        return ec2.template(needed(image, "--image"), needed(network, "--network"), keyPair, securityGroups);
+    }
+
+    private static Provider ec2Provider(
+            Map<String, String> environment, String owner, InstanceTemplate template, List<Flavor> catalog) {
+        return new Ec2Provider(new Ec2Settings(
+                Ec2Account.fromEnvironment(environment), owner, Map.of(Template.DEFAULT_NAME, template), catalog));
     }
 
     private SshSettings ssh() {

@@ -55,6 +55,8 @@ public final class Main {
                 .addSubcommand(new PlanCommand())
                 .addSubcommand(new SimulateCommand())
                 .addSubcommand(new RunCommand(environment))
+                .addSubcommand(new ConvertCommand())
+                .addSubcommand(new CatalogCommand(environment))
                 .addSubcommand(new ImportCommand())
                 .addSubcommand(new CompletionCommand())
                 .addSubcommand(new CommandLine.HelpCommand())

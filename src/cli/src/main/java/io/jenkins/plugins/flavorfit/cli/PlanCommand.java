@@ -52,6 +52,9 @@ final class PlanCommand implements Callable<Integer> {
     private FitOptions fit = new FitOptions();
 
     @Mixin
+    private PriceOptions prices = new PriceOptions();
+
+    @Mixin
     private Terminal terminal = new Terminal();
 
     @Override
@@ -59,7 +62,7 @@ final class PlanCommand implements Callable<Integer> {
         if (stated.isEmpty() == (jobsFile == null)) {
             throw new BadInputException("give either --job 'cores=4 mem=14GB', once or more, or --jobs FILE");
         }
-        List<Flavor> flavors = Catalogs.read(Source.of(catalog));
+        List<Flavor> flavors = prices.apply(Catalogs.read(Source.of(catalog)));
         List<Job> jobs = jobsFile == null
                 ? IntStream.range(0, stated.size()).mapToObj(this::statedJob).toList()
                 : Traces.read(Source.of(jobsFile), Traces.Purpose.PLAN).jobs().stream()

@@ -12,7 +12,6 @@ import io.jenkins.plugins.flavorfit.replay.compare.Trial;
 import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
 import io.jenkins.plugins.flavorfit.replay.input.Source;
 import io.jenkins.plugins.flavorfit.replay.input.Trace;
-import io.jenkins.plugins.flavorfit.replay.input.Traces;
 import io.jenkins.plugins.flavorfit.replay.report.Wording;
 import io.jenkins.plugins.flavorfit.replay.shape.Shapes;
 import io.jenkins.plugins.flavorfit.replay.shape.Sizes;
@@ -59,11 +58,18 @@ final class SimulateCommand implements Callable<Integer> {
     @Option(
             names = "--trace",
             paramLabel = "FILE",
-            description = "Our CSV or an SWF log, plain or gzip. Default: the bundled example.")
+            description =
+                    "SWF, sacct, PBS, Cobalt, Nextflow, Jenkins api/json or CSV, plain or gzip. Default: the bundled example.")
     private @Nullable Path traceFile;
 
     @Option(names = "--catalog", paramLabel = "FILE", description = "The flavors to choose from. Needed with --trace.")
     private @Nullable Path catalog;
+
+    @Mixin
+    private TraceReading reading = new TraceReading();
+
+    @Mixin
+    private PriceOptions prices = new PriceOptions();
 
     @Mixin
     private PolicyOptions policy = new PolicyOptions();
@@ -127,7 +133,7 @@ final class SimulateCommand implements Callable<Integer> {
         if (current != null) {
             trials.add(1, beside(trials.get(0), current));
         }
-        List<@Nullable Path> inputs = new ArrayList<>(Arrays.asList(traceFile, shape.otherTrace()));
+        List<@Nullable Path> inputs = new ArrayList<>(Arrays.asList(traceFile, shape.otherTrace(), prices.file()));
         names.keySet().forEach(variant -> inputs.add(variant.catalog()));
         Consumer<Verdict> report = reporting.prepareVerdict(terminal, inputs.toArray(new Path[0]));
 
@@ -152,14 +158,14 @@ final class SimulateCommand implements Callable<Integer> {
     }
 
     private Trace readTrace(Source source) {
-        return Traces.read(source, Traces.Purpose.REPLAY);
+        return reading.read(source);
     }
 
     private List<Flavor> flavors(Variant variant) {
         Path file = variant.catalog();
         return file == null
                 ? LocalProvider.CATALOG
-                : catalogs.computeIfAbsent(file, path -> Catalogs.read(Source.of(path)));
+                : catalogs.computeIfAbsent(file, path -> prices.apply(Catalogs.read(Source.of(path))));
     }
 
     /** @param words gets what was read, and how it was shaped */

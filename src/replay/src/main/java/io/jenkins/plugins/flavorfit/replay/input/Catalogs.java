@@ -6,6 +6,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Ec2Types;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.FlavorClass;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,25 +25,60 @@ public final class Catalogs {
             Stream.concat(Row.sizeColumns("disk").stream(), Stream.of("gpus", "arch", "price_per_hour", "class"))
                     .toList());
 
+    private static final Columns NOVA =
+            new Columns("flavor list", List.of(List.of("name"), List.of("vcpus"), List.of("ram")), List.of());
+    private static final Map<String, String> FROM_NOVA =
+            Map.of("vcpus", "cores", "ram", "memory_mib", "disk", "disk_gib");
+
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
 
     private Catalogs() {}
 
     public static List<Flavor> read(Source source) {
         return TextFile.read(source, file -> {
-            if (!(Layout.recognise(file, COLUMNS) instanceof Layout.Table table)) {
+            Layout layout = Layout.recognise(file, COLUMNS, NOVA);
+            if (layout == Layout.Log.JSON) {
+                return fromJson(file);
+            }
+            if (!(layout instanceof Layout.Table found)) {
                 throw source.fault("this is a log of jobs; " + COLUMNS.expectation());
             }
+            boolean ours = COLUMNS.areIn(found);
+            Layout.Table table = ours ? found : found.renamed(name -> FROM_NOVA.getOrDefault(name, name));
             Map<String, Flavor> flavors = new LinkedHashMap<>();
             new Rows(file, table, COLUMNS).forEach(row -> add(flavor(row), flavors));
             if (flavors.isEmpty()) {
                 throw source.fault(table.linesAbove() + 1L, "there are no flavors under the header");
             }
-            if (!table.header().contains("class") && Ec2Types.areEc2Names(flavors.keySet())) {
+            if (ours && !table.header().contains("class") && Ec2Types.areEc2Names(flavors.keySet())) {
                 return flavors.values().stream().map(Ec2Types::asLaunched).toList();
             }
             return List.copyOf(flavors.values());
         });
+    }
+
+    /** The flavors at the prices of a price file. Those that then have no price are left out, as they cannot be compared. */
+    public static List<Flavor> priced(List<Flavor> flavors, Source priceFile) {
+        Map<String, Double> prices = Prices.read(priceFile);
+        if (flavors.stream().noneMatch(flavor -> prices.containsKey(flavor.name()))) {
+            throw priceFile.fault("it names none of the catalog's flavors, such as '"
+                    + flavors.get(0).name() + "'");
+        }
+        return flavors.stream()
+                .map(flavor -> prices.containsKey(flavor.name()) ? flavor.withPrice(prices.get(flavor.name())) : flavor)
+                .filter(flavor -> flavor.pricePerHour() != null)
+                .toList();
+    }
+
+    private static List<Flavor> fromJson(TextFile file) throws IOException {
+        Map<String, Flavor> flavors = new LinkedHashMap<>();
+        JsonCatalogs.forEach(file, flavor -> add(flavor, flavors));
+        if (flavors.isEmpty()) {
+            throw file.source()
+                    .fault("this JSON has no flavors; a catalog in JSON is what 'openstack flavor list -f json' "
+                            + "or 'aws ec2 describe-instance-types' prints");
+        }
+        return List.copyOf(flavors.values());
     }
 
     private static void add(Flavor flavor, Map<String, Flavor> flavors) {

@@ -25,6 +25,10 @@ record Columns(String kind, List<List<String>> required, List<String> optional) 
         return optional.contains(name) || required.stream().anyMatch(names -> names.contains(name));
     }
 
+    boolean areIn(Layout.Table table) {
+        return missingFrom(table.header()).isEmpty();
+    }
+
     List<String> missingFrom(List<String> header) {
         return required.stream()
                 .filter(names -> Collections.disjoint(names, header))

@@ -36,9 +36,11 @@ final class CsvJobs {
     static Columns columns(Traces.Purpose purpose) {
         List<String> cores = List.of("cores");
         List<String> memory = Row.sizeColumns("memory");
-        List<String> optional = Stream.concat(
-                        Stream.of("id", "name", "walltime", "gpus", "arch", "exclusive", "scope", "label"),
-                        Row.sizeColumns("disk").stream())
+        List<String> optional = Stream.of(
+                        List.of("id", "name", "walltime", "gpus", "arch", "exclusive", "scope", "label", "used_cores"),
+                        Row.sizeColumns("disk"),
+                        Row.sizeColumns("used_memory"))
+                .flatMap(List::stream)
                 .toList();
         return switch (purpose) {
             case REPLAY ->
@@ -79,7 +81,17 @@ final class CsvJobs {
                 job,
                 replay ? Row.required(row.duration("runtime"), "runtime") : 0,
                 purpose == Traces.Purpose.RUN ? Row.required(row.text("command"), "command") : "",
-                trace.shared(Objects.requireNonNullElse(row.text("label"), "").strip())));
+                trace.shared(Objects.requireNonNullElse(row.text("label"), "").strip()),
+                Objects.requireNonNullElse(row.quantity("used_cores", CsvJobs::usedCores), 0.0),
+                Objects.requireNonNullElse(row.size("used_memory"), Size.ZERO).bytes()));
+    }
+
+    private static double usedCores(String text) {
+        double cores = LogFields.parseNumber(text);
+        if (cores > InputLimits.COUNT) {
+            throw new BadInputException("'" + text + "' is above " + InputLimits.spell(InputLimits.COUNT));
+        }
+        return cores;
     }
 
     private long submit(Row row, Moments moments) {

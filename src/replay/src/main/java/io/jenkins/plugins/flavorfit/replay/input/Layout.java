@@ -1,28 +1,60 @@
 package io.jenkins.plugins.flavorfit.replay.input;
 
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.jspecify.annotations.Nullable;
 
 /** What a file holds. This is the one place where format, separator and header are recognised. */
-sealed interface Layout {
-    /** The Standard Workload Format. */
-    record Swf() implements Layout {
-        private static final Pattern RECORD = Pattern.compile("\\s*+(?:-?[\\d.]++\\s++){17}-?[\\d.]++(?:\\s.*)?");
+sealed interface Layout permits Layout.Log, Layout.Table, SacctLayout {
+    /** The formats that show in a single line. */
+    enum Log implements Layout {
+        JSON("\\s*+(?:\\{\\s*+(?:[\"}].*)?|\\[\\s*+(?:[{\\]].*)?)", 1),
+        // A few records are tried, since a log's first may be damaged.
+        SWF("\\s*+(?:-?[\\d.]++\\s++){17}-?[\\d.]++(?:\\s.*)?", 10),
+        PBS("\\s*+\\d++[-/.]\\d++[-/.]\\d++ [\\d:.]++;[A-Za-z];[^;]*+;.*", 10),
+        COBALT("(?i)(?=.*\\bjobid *+=)(?=.*\\b(?:qtime|submittime) *+=)(?=.*;).*", 10);
+
+        private final String record;
+        private final int lines;
+
+        Log(String record, int lines) {
+            this.record = record;
+            this.lines = lines;
+        }
+
+        private boolean shows(TextFile file) {
+            return file.head().stream()
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty() && !line.startsWith(";") && !line.startsWith("#"))
+                    .limit(lines)
+                    .anyMatch(Pattern.compile(record, Pattern.DOTALL).asMatchPredicate());
+        }
     }
 
     /**
      * Rows under a header.
      *
      * @param header canonical names
+     * @param written the canonical names in the file, if the header has been renamed
      */
-    record Table(char separator, int linesAbove, List<String> header) implements Layout {
+    record Table(char separator, int linesAbove, List<String> header, List<String> written) implements Layout {
+        static final int MAX_LINES_ABOVE = 200;
         private static final String SEPARATORS = ",;\t|";
-        private static final int MAX_LINES_ABOVE = 200;
+
+        Table(char separator, int linesAbove, List<String> header) {
+            this(separator, linesAbove, header, header);
+        }
+
+        Table renamed(UnaryOperator<String> names) {
+            return new Table(separator, linesAbove, header.stream().map(names).toList(), written);
+        }
 
         CSVFormat format() {
             return formatOf(separator);
@@ -46,28 +78,76 @@ sealed interface Layout {
         }
     }
 
-    static Layout recognise(TextFile file, Columns columns) {
-        // A few records are tried, since a log's first may be damaged.
-        boolean swf = file.head().stream()
-                .filter(line -> !line.isBlank() && !line.stripLeading().startsWith(";"))
-                .limit(10)
-                .anyMatch(Swf.RECORD.asMatchPredicate());
-        Table table = likeliestHeader(file.head(), columns);
-        if (table != null && columns.missingFrom(table.header()).isEmpty()) {
-            return table;
+    /** @param columns what the message asks for, if the file has neither them nor any of the alternatives */
+    static Layout recognise(TextFile file, Columns columns, Columns... alternatives) {
+        Layout layout = find(
+                file, Stream.concat(Stream.of(columns), Stream.of(alternatives)).toList());
+        if (layout == null) {
+            throw unknown(file, columns, "");
         }
-        if (swf) {
-            return new Swf();
+        return layout;
+    }
+
+    /** @param sacctColumns for output that has no header */
+    static Layout ofTrace(TextFile file, List<String> sacctColumns) {
+        Columns ours = CsvJobs.columns(Traces.Purpose.REPLAY);
+        Layout layout = find(file, List.of(ours, NextflowJobs.COLUMNS));
+        if (layout == null) {
+            layout = SacctLayout.withHeader(file.head());
         }
-        if (table != null) {
+        if (layout != null && !sacctColumns.isEmpty()) {
             throw file.source()
+                    .fault("--columns is for sacct output without a header, which this is not; leave it out");
+        }
+        // Another table may have dates and states like Slurm's.
+        if (layout == null && (!sacctColumns.isEmpty() || !startsWithWords(file))) {
+            layout = SacctLayout.withoutHeader(file, sacctColumns);
+        }
+        if (layout == null) {
+            throw unknown(
+                    file,
+                    ours,
+                    ". For other CSV, name the columns, as in --map submit=HEADING,runtime=HEADING. "
+                            + "SWF, sacct, PBS, Cobalt, Nextflow and Jenkins logs are recognised");
+        }
+        return layout;
+    }
+
+    private static boolean startsWithWords(TextFile file) {
+        return file.head().stream()
+                .limit(1)
+                .anyMatch(line -> line.contains(",") && line.chars().noneMatch(Character::isDigit));
+    }
+
+    private static @Nullable Layout find(TextFile file, List<Columns> kinds) {
+        for (Columns columns : kinds) {
+            Table table = likeliestHeader(file.head(), columns);
+            if (table != null && columns.areIn(table)) {
+                return table;
+            }
+        }
+        return Stream.of(Log.values())
+                .filter(log -> log.shows(file))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static BadInputException unknown(TextFile file, Columns columns, String advice) {
+        Table table = likeliestHeader(file.head(), columns);
+        if (table != null) {
+            return file.source()
                     .fault(
                             table.linesAbove() + 1L,
                             "the header lacks " + String.join(", ", columns.missingFrom(table.header())) + "; "
-                                    + columns.expectation());
+                                    + columns.expectation() + advice);
         }
         boolean empty = file.head().stream().allMatch(String::isBlank);
-        throw file.source().fault(1, (empty ? "the file is empty; " : "no header was found; ") + columns.expectation());
+        return file.source()
+                .fault(
+                        1,
+                        empty
+                                ? "the file is empty; " + columns.expectation()
+                                : "no header was found; " + columns.expectation() + advice);
     }
 
     /** The first line with all required columns or, failing that, the one with the most known columns. */

@@ -8,9 +8,10 @@ final class LimitedReader extends Reader {
     private final Reader text;
     private final Source source;
     private long line = 1;
-    private int lineLength;
+    private long lineLength;
     private long total;
     private char previous;
+    private boolean longLines;
 
     LimitedReader(Reader text, Source source) {
         this.text = text;
@@ -26,13 +27,18 @@ final class LimitedReader extends Reader {
         return count;
     }
 
+    /** For JSON, which often is a single line. */
+    void allowLongLines() {
+        longLines = true;
+    }
+
     private void check(char character) {
         if (character == '\r' || character == '\n') {
             line += character == '\n' && previous == '\r' ? 0 : 1;
             lineLength = 0;
         } else if (character == 0) {
             throw source.fault(line, "this is not text, since it holds a NUL byte; save it as CSV in UTF-8");
-        } else if (++lineLength > InputLimits.LINE_CHARACTERS) {
+        } else if (++lineLength > InputLimits.LINE_CHARACTERS && !longLines) {
             throw source.fault(
                     line, "a line can have at most " + InputLimits.spell(InputLimits.LINE_CHARACTERS) + " characters");
         }

@@ -1,6 +1,9 @@
 package io.jenkins.plugins.flavorfit.replay.input;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -22,8 +25,12 @@ final class Moments {
     private static final Pattern DAY_MONTH = Pattern.compile("(\\d{1,2})[- ]([A-Z]{3,9})[- ,]+(\\d{4})");
     private static final Pattern MONTH_DAY = Pattern.compile("([A-Z]{3,9}) +(\\d{1,2}),? (\\d{4})");
 
+    private static final Pattern DAY_NUMBER = Pattern.compile("[3-5]\\d{4}\\.\\d{7,}");
+
     /** Whether {@code 01/02/2024} has the day first; null until a date of the column has shown it. */
     private @Nullable Boolean dayFirst;
+
+    private @Nullable Boolean counted;
 
     /** @param sample the column's first cells */
     Moments(Stream<String> sample) {
@@ -36,6 +43,36 @@ final class Moments {
 
     private static boolean showsOrder(Matcher yearLast) {
         return !yearLast.group(2).equals(".") && (number(yearLast, 1) > 12) != (number(yearLast, 3) > 12);
+    }
+
+    long parseSecondsOrDate(String text) {
+        return parseCountOrDate(text, Durations.SECOND);
+    }
+
+    /** @param unitMillis what a bare number counts */
+    long parseCountOrDate(String text, long unitMillis) {
+        boolean isCount = Row.isNumber(text);
+        if (counted != null && counted != isCount) {
+            throw new BadInputException(
+                    "'" + text + "' is not written like the times above it; use either dates or numbers");
+        }
+        long millis = isCount ? count(text, unitMillis) : parseMillis(text);
+        counted = isCount;
+        return millis;
+    }
+
+    private static long count(String text, long unitMillis) {
+        BigDecimal number = new BigDecimal(text);
+        if (number.scale() < 0) {
+            throw new BadInputException(
+                    "'" + text + "' has lost its last digits, as in a spreadsheet; use the original file");
+        }
+        if (unitMillis == Durations.SECOND && DAY_NUMBER.matcher(text).matches()) {
+            throw new BadInputException(
+                    "'" + text + "' seems to be a spreadsheet's day number; format it as a date and time");
+        }
+        return Durations.parseMillis(
+                number.multiply(BigDecimal.valueOf(unitMillis)).setScale(0, RoundingMode.HALF_UP) + "ms");
     }
 
     long parseMillis(String text) {

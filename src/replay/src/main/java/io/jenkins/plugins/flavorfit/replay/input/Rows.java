@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVException;
@@ -18,6 +19,7 @@ import org.apache.commons.io.input.ProxyReader;
 /** Streams the rows of a table, and puts the file and line on whatever is wrong with one. */
 final class Rows {
     private static final int SAMPLE_LINES = 500;
+    private static final Pattern RULE = Pattern.compile("[-+=: ]*");
 
     private final TextFile file;
     private final Layout.Table table;
@@ -47,7 +49,7 @@ final class Rows {
         try (CSVParser parser = table.format().parse(new RowLimit())) {
             for (CSVRecord record : parser) {
                 List<String> cells = Arrays.asList(record.values());
-                if (!cells.stream().allMatch(String::isBlank) && !isHeader(cells)) {
+                if (!cells.stream().allMatch(String::isBlank) && !isHeader(cells) && !isRule(cells)) {
                     accept(cells, notation, action);
                 }
                 line = above + parser.getCurrentLineNumber() + 1;
@@ -77,7 +79,8 @@ final class Rows {
 
     private Stream<String> sample() {
         return firstRows().limit(SAMPLE_LINES).flatMap(cells -> positions.entrySet().stream()
-                .filter(column -> !List.of("id", "name", "scope", "label").contains(column.getKey()))
+                .filter(column ->
+                        !List.of("id", "name", "scope", "label", "process").contains(column.getKey()))
                 .map(Map.Entry::getValue)
                 .filter(position -> position < cells.size())
                 .map(cells::get));
@@ -87,7 +90,12 @@ final class Rows {
     private boolean isHeader(List<String> cells) {
         return cells.size() == table.header().size()
                 && IntStream.range(0, cells.size()).allMatch(i -> Columns.canonical(cells.get(i))
-                        .equals(table.header().get(i)));
+                        .equals(table.written().get(i)));
+    }
+
+    /** A table that is drawn with bars has rules too. */
+    private boolean isRule(List<String> cells) {
+        return table.separator() == '|' && cells.stream().allMatch(RULE.asMatchPredicate());
     }
 
     private void accept(List<String> cells, Notation notation, Consumer<Row> action) {

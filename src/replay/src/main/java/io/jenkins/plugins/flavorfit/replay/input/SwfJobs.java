@@ -17,6 +17,7 @@ final class SwfJobs {
     private static final int SUBMIT = 1;
     private static final int RUNTIME = 3;
     private static final int ALLOCATED_PROCESSORS = 4;
+    private static final int PROCESSOR_TIME = 5;
     private static final int USED_MEMORY = 6;
     private static final int REQUESTED_PROCESSORS = 7;
     private static final int REQUESTED_TIME = 8;
@@ -29,15 +30,22 @@ final class SwfJobs {
     private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,18}(?:\\.\\d{0,18})?");
     private static final double MAX_SECONDS = 100.0 * 366 * 86400;
     private static final double IMPLAUSIBLE_KIB = 256.0 * 1024 * 1024;
-    private static final Size DEFAULT_MEMORY = Demand.DEFAULT.needs().memory();
-    private static final String FROM_DEFAULT =
-            "no memory was recorded, so each processor got the default, " + DEFAULT_MEMORY;
+    private static final double IMPLAUSIBLE_BYTES = 16.0 * 1024 * 1024;
 
     private final TraceBuilder trace = new TraceBuilder();
+    private final TraceOptions options;
+    private final boolean inBytes;
+    private final String fromDefault;
     private long line;
     private long withRequestedMemory;
     private long implausible;
     private long firstImplausibleLine;
+
+    SwfJobs(TraceOptions options) {
+        this.options = options;
+        inBytes = options.swfMemory() == TraceOptions.SwfMemory.BYTES_PER_JOB;
+        fromDefault = "no memory was recorded, so each processor got the default, " + options.memoryPerCore();
+    }
 
     Trace read(TextFile file) throws IOException {
         for (String text = file.text().readLine();
@@ -53,12 +61,14 @@ final class SwfJobs {
                 throw file.source().fault(line, e.getMessage());
             }
         }
-        if (implausible * 2 > withRequestedMemory) {
+        if (implausible * 2 > withRequestedMemory && options.swfMemory() != TraceOptions.SwfMemory.KIB_PER_PROCESSOR) {
             throw file.source()
                     .fault(
                             firstImplausibleLine,
-                            "most jobs ask for over 256 GiB per processor, so field 10 seems to hold bytes; "
-                                    + "SWF has KiB per processor there");
+                            inBytes
+                                    ? "most jobs would ask for under 16 MiB, so field 10 seems not to hold bytes; leave out --swf-memory"
+                                    : "most jobs ask for over 256 GiB per processor, so field 10 seems to hold bytes for the whole job, "
+                                            + "where SWF has KiB per processor; if it does, add --swf-memory bytes-per-job");
         }
         return trace.build(file.source(), "SWF");
     }
@@ -70,8 +80,16 @@ final class SwfJobs {
         }
         double[] fields =
                 Arrays.stream(words, 0, FIELDS).mapToDouble(Double::parseDouble).toArray();
-        withRequestedMemory += fields[REQUESTED_MEMORY] > 0 ? 1 : 0;
-        if (fields[REQUESTED_MEMORY] > IMPLAUSIBLE_KIB && implausible++ == 0) {
+        if (inBytes) {
+            // The logs that depart from the standard in this way have placeholders here.
+            fields[USED_MEMORY] = -1;
+            fields[PROCESSOR_TIME] = -1;
+        }
+        double requested = fields[REQUESTED_MEMORY];
+        withRequestedMemory += requested > 0 ? 1 : 0;
+        if (requested > 0
+                && (inBytes ? requested < IMPLAUSIBLE_BYTES : requested > IMPLAUSIBLE_KIB)
+                && implausible++ == 0) {
             firstImplausibleLine = line;
         }
         String flaw = flaw(words[NUMBER], fields);
@@ -83,7 +101,7 @@ final class SwfJobs {
             trace.assume(
                     fields[USED_MEMORY] > 0
                             ? "no memory was requested, so the memory used stands for it"
-                            : FROM_DEFAULT);
+                            : fromDefault);
         }
         int cores = (int) processors(fields);
         // The format has no names. One user's runs of one program at one width are the nearest thing.
@@ -91,7 +109,11 @@ final class SwfJobs {
         Demand demand = Demand.of(cores, new Size((long) Math.ceil(memoryBytes(fields))));
         long walltime = fields[REQUESTED_TIME] > MAX_SECONDS ? 0 : millis(Math.max(0, fields[REQUESTED_TIME]));
         Job job = trace.job(words[NUMBER], name, millis(fields[SUBMIT]), demand, walltime, "");
-        trace.add(new TraceJob(job, millis(fields[RUNTIME]), ""));
+        // Both are averages over the processors that the job was given.
+        double given = fields[ALLOCATED_PROCESSORS] > 0 ? fields[ALLOCATED_PROCESSORS] : cores;
+        double usedCores = Math.min(InputLimits.COUNT, Math.max(0, fields[PROCESSOR_TIME]) * given / fields[RUNTIME]);
+        long usedMemory = Math.min(Size.MAX_BYTES, (long) Math.ceil(Math.max(0, fields[USED_MEMORY]) * 1024 * given));
+        trace.add(new TraceJob(job, millis(fields[RUNTIME]), "", "", usedCores, usedMemory));
     }
 
     private @Nullable String flaw(String id, double[] fields) {
@@ -119,9 +141,13 @@ final class SwfJobs {
         return Math.ceil(Math.max(fields[ALLOCATED_PROCESSORS], fields[REQUESTED_PROCESSORS]));
     }
 
-    private static double memoryBytes(double[] fields) {
+    private double memoryBytes(double[] fields) {
+        if (inBytes && fields[REQUESTED_MEMORY] > 0) {
+            return fields[REQUESTED_MEMORY];
+        }
         double kib = fields[REQUESTED_MEMORY] > 0 ? fields[REQUESTED_MEMORY] : fields[USED_MEMORY];
-        return processors(fields) * (kib > 0 ? kib * 1024 : (double) DEFAULT_MEMORY.bytes());
+        return processors(fields)
+                * (kib > 0 ? kib * 1024 : (double) options.memoryPerCore().bytes());
     }
 
     private static long millis(double seconds) {

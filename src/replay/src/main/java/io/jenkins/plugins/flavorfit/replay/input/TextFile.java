@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param head its first lines, from which its {@link Layout} is recognised
  * @param text all of it, from the start
  */
-record TextFile(Source source, List<String> head, BufferedReader text) {
+record TextFile(Source source, List<String> head, BufferedReader text, LimitedReader limits) {
     private static final int BUFFER = 1 << 16;
 
     /** What is made of a file while it is open. */
@@ -36,8 +36,9 @@ record TextFile(Source source, List<String> head, BufferedReader text) {
 
     static <T> T read(Source source, Reading<T> reading) {
         try (InputStream bytes = source.opener().open();
-                BufferedReader text = new BufferedReader(new LimitedReader(decode(unpack(bytes)), source), BUFFER)) {
-            return reading.of(new TextFile(source, head(text), text));
+                LimitedReader limits = new LimitedReader(decode(unpack(bytes)), source);
+                BufferedReader text = new BufferedReader(limits, BUFFER)) {
+            return reading.of(new TextFile(source, head(text), text, limits));
         } catch (UncheckedIOException e) {
             throw unreadable(source, e.getCause());
         } catch (IOException e) {

@@ -9,20 +9,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Gathers the jobs of any format. Equal names and demands are held once, since logs repeat few of them. */
 final class TraceBuilder {
     private static final List<String> TEMPLATES = List.of(Template.DEFAULT_NAME);
-    private static final long MAX_SPAN = 100 * 366 * Durations.DAY;
+    static final long MAX_SPAN = 100 * 366 * Durations.DAY;
 
     private final List<TraceJob> jobs = new ArrayList<>();
-    private final Set<String> ids = new HashSet<>();
+    private final Map<String, Integer> places = new HashMap<>();
     private final Map<String, String> texts = new HashMap<>();
     private final Map<Demand, Demand> demands = new HashMap<>();
     private final Map<String, Long> skipped = new TreeMap<>();
@@ -39,7 +37,20 @@ final class TraceBuilder {
     }
 
     boolean has(String id) {
-        return ids.contains(id);
+        return places.containsKey(id);
+    }
+
+    /** Negative if there is no such job. */
+    int placeOf(String id) {
+        return places.getOrDefault(id, -1);
+    }
+
+    TraceJob get(int place) {
+        return jobs.get(place);
+    }
+
+    void set(int place, TraceJob job) {
+        jobs.set(place, job);
     }
 
     int size() {
@@ -48,7 +59,7 @@ final class TraceBuilder {
 
     void add(TraceJob job) {
         countRecord();
-        ids.add(job.job().id());
+        places.put(job.job().id(), jobs.size());
         jobs.add(job);
     }
 
@@ -62,7 +73,11 @@ final class TraceBuilder {
     }
 
     private void countRecord() {
-        if (++records > InputLimits.JOBS) {
+        checkRecords(++records);
+    }
+
+    static void checkRecords(int count) {
+        if (count > InputLimits.JOBS) {
             throw new BadInputException("a file can have at most " + InputLimits.spell(InputLimits.JOBS) + " records");
         }
     }

@@ -1,0 +1,48 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.replay.export.CsvExport;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "convert",
+        description = "Prints any trace as our CSV, and tells on standard error what was skipped or assumed.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  flavorfit convert sacct.txt.gz > trace.csv",
+            "  flavorfit convert runs.csv --map submit=created,runtime=seconds > trace.csv"
+        })
+final class ConvertCommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    private CommandSpec command;
+
+    @Parameters(
+            paramLabel = "FILE",
+            description = "SWF, sacct, PBS, Cobalt, Nextflow, Jenkins api/json or CSV, plain or gzip.")
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    private Path file;
+
+    @Mixin
+    private TraceReading reading = new TraceReading();
+
+    @Override
+    public Integer call() throws IOException {
+        Trace trace = reading.read(Source.of(file));
+        CsvExport.trace(trace, command.commandLine().getOut());
+        PrintWriter err = command.commandLine().getErr();
+        err.println(trace.format() + ": " + trace.jobs().size() + " converted, " + trace.skippedCount() + " skipped");
+        trace.skipped().forEach((reason, count) -> err.println("Skipped " + count + ": " + reason));
+        trace.assumed().forEach((assumption, count) -> err.println("Assumed for " + count + ": " + assumption));
+        return Main.DONE;
+    }
+}

@@ -1,0 +1,70 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import io.jenkins.plugins.flavorfit.replay.input.TraceOptions;
+import io.jenkins.plugins.flavorfit.replay.input.Traces;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to read a log that does not say everything about itself. */
+final class TraceReading {
+    private static final int MOST_CORES = 1_000_000;
+
+    @Option(
+            names = "--columns",
+            paramLabel = "NAME",
+            split = ",",
+            description = "The columns of sacct output that has no header, as given to sacct --format.")
+    private List<String> columns = new ArrayList<>();
+
+    @Option(
+            names = "--map",
+            paramLabel = "OURS=THEIRS",
+            split = ",",
+            description =
+                    "For any other CSV: its heading for each of our columns, as in submit=created,runtime=seconds.")
+    private Map<String, String> mapping = new LinkedHashMap<>();
+
+    @Option(
+            names = "--swf-memory",
+            paramLabel = "UNIT",
+            description = "What field 10 of an SWF log holds: kib-per-processor (the standard) or bytes-per-job.")
+    private TraceOptions.@Nullable SwfMemory swfMemory;
+
+    @Option(names = "--default-cores", paramLabel = "N", description = "For jobs whose log has no sizes. Default: 1.")
+    private int cores = Demand.DEFAULT.needs().cores();
+
+    @Option(
+            names = "--default-memory",
+            paramLabel = "SIZE",
+            description = "For jobs whose log has no sizes. Default: 2GiB for each core.")
+    private @Nullable String memory;
+
+    Trace read(Source source) {
+        return Traces.read(source, new TraceOptions(columns, mapping, swfMemory, defaultDemand()));
+    }
+
+    private Demand defaultDemand() {
+        if (cores < 1 || cores > MOST_CORES) {
+            throw new BadInputException("--default-cores must be from 1 to " + MOST_CORES);
+        }
+        Size size;
+        try {
+            size = memory == null ? new Size(cores * Demand.DEFAULT.needs().memoryBytes()) : Size.parse(memory);
+        } catch (BadInputException e) {
+            throw new BadInputException("--default-memory: " + e.getMessage(), e);
+        }
+        if (size.bytes() == 0) {
+            throw new BadInputException("--default-memory must be above zero");
+        }
+        return Demand.of(cores, size);
+    }
+}

@@ -1,0 +1,119 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.Rule;
+import org.junit.Test;
+
+/** Logs and listings from real systems. The counts are those that their sources state. */
+public class PublicLogsSharedTest {
+    private static final Path DATA = Cli.ROOT.resolve("../shared/data");
+    private static final String GRONINGEN =
+            "--columns=JobID,JobName,User,Partition,NodeList,NNodes,NCPUS,NTasks,State,Submit,Start,End,Timelimit,Elapsed,TotalCPU,";
+    private static final Map<String, String> OPTIONS = Map.of(
+            "metacentrum-wagap-2013.swf",
+            "--swf-memory=bytes-per-job",
+            "travistorrent-graylog2-server.csv",
+            "--map=id=tr_build_id,name=gh_project_name,submit=gh_build_started_at,runtime=tr_duration",
+            "github-actions-jobs-firmware.csv",
+            "--map=name=job_name,submit=run_created_at,runtime=job_duration",
+            "groningen-habrok.txt",
+            GRONINGEN + "CPUTime,UserCPU,SystemCPU,ReqMem,MaxRSS,MaxVMSize,ReqTRES,AllocTRES,TRESUsageInMax,"
+                    + "TRESUsageInTot,TRESUsageOutTot,MaxDiskRead,MaxDiskWrite,MaxRSSNode,MaxRSSTask,MaxVMSizeNode,MaxVMSizeTask,"
+                    + "MaxDiskReadNode,MaxDiskReadTask,MaxDiskWriteNode,MaxDiskWriteTask,Comment",
+            "groningen-peregrine.txt",
+            GRONINGEN + "UserCPU,SystemCPU,ReqMem,MaxRSS,TRESUsageInTot,TRESUsageOutTot,MaxDiskWrite,"
+                    + "MaxDiskRead,MaxRSSNode,MaxDiskWriteNode,MaxDiskReadNode,Comment",
+            "aws-hpc-cost-simulator.txt",
+            "--columns=State,JobID,ReqCPUS,ReqMem,ReqNodes,Constraints,Submit,Eligible,Start,Elapsed,"
+                    + "Suspended,End,ExitCode,DerivedExitCode,AllocNodes,NCPUS,MaxDiskRead,MaxDiskWrite,MaxPages,MaxRSS,MaxVMSize,"
+                    + "CPUTime,UserCPU,SystemCPU,TotalCPU,Partition");
+    private static final String RECORDS =
+            """
+            HPC2N-2002-2.1-cln.swf 20000
+            RICC-2010-2.swf 20000
+            LANL-CM5-1994-4.1-cln.swf 20000
+            KTH-SP2-1996-2.1-cln.swf 10000
+            NASA-iPSC-1993-3.1-cln.swf 10000
+            metacentrum-wagap-2013.swf 17900
+            nf-core-atacseq.csv 496
+            nf-core-chipseq.csv 598
+            nf-core-eager.csv 660
+            nf-core-mag.csv 1132
+            nf-core-nanoseq.csv 617
+            nf-core-rnaseq.csv 433
+            nf-core-sarek.csv 114
+            gemmaker-kallisto-pbs.tsv 768
+            openproblems-default-columns.tsv 864
+            nf-core-demo-default-columns.tsv 8
+            xdmod-phillips.txt 4285
+            xdmod-pozidriv.txt 5000
+            groningen-habrok.txt 100
+            groningen-peregrine.txt 37
+            aws-hpc-cost-simulator.txt 483
+            pbs-ncar-casper-accounting.log 18
+            pbs-xdmod-accounting.log 9
+            travistorrent-graylog2-server.csv 5199
+            github-actions-jobs-firmware.csv 3796
+            jenkins-opnfv-builds.json 32
+            """;
+
+    @Rule
+    public final Cli cli = new Cli();
+
+    @Test
+    public void everyRecordIsReplayedOrCounted() throws IOException {
+        // One wide flavor keeps this quick.
+        Path catalog = cli.file("catalog.csv", "name,cores,memory_gib,gpus,price_per_hour\nwide,128,1024,8,1\n");
+        List<String> counted = new ArrayList<>();
+        for (Path log : logs()) {
+            String name = log.toFile().getName();
+            List<Object> arguments =
+                    new ArrayList<>(List.of("simulate", "--json", "--catalog", catalog, "--trace", log));
+            if (OPTIONS.containsKey(name)) {
+                cli.refuses(OPTIONS.get(name).substring(0, OPTIONS.get(name).indexOf('=')), arguments.toArray());
+                arguments.add(OPTIONS.get(name));
+            }
+            Cli.Answer answer = cli.call(arguments.toArray());
+            assertThat(answer.err()).as(name).isEmpty();
+            JsonNode summary = answer.json();
+            assertThat(summary.get("cost").asDouble()).as(name).isPositive();
+            assertThat(summary.get("skipped_by_reason").toString()).as(name).doesNotContain("cannot be read");
+            counted.add(name + " "
+                    + (summary.get("jobs").asInt() + summary.get("skipped").asInt()));
+        }
+        assertThat(counted).containsExactlyInAnyOrderElementsOf(RECORDS.lines().toList());
+    }
+
+    @Test
+    public void listingsAgreeWithTheCatalogsMadeFromOtherSources() {
+        assertThat(sizes("openstack-jetstream2-flavor-list.txt")).hasSameElementsAs(sizes("openstack-jetstream2.csv"));
+        assertThat(sizes("openstack-ovh-gra7-flavor-list.txt")).hasSize(84);
+        assertThat(sizes("ec2-describe-instance-types-25.json")).hasSize(25).isSubsetOf(sizes("ec2-us-east-1.csv"));
+        assertThat(sizes("ec2-describe-instance-types-gpu.json"))
+                .containsExactly("t3.micro 2 1024 x86_64", "p3.16xlarge 64 499712 x86_64");
+    }
+
+    private static List<String> sizes(String catalog) {
+        return Catalogs.read(Source.of(DATA.resolve("catalogs").resolve(catalog))).stream()
+                .map(flavor -> flavor.name() + " " + flavor.cores() + " "
+                        + flavor.memory().toMib() + " " + flavor.arch())
+                .toList();
+    }
+
+    private static List<Path> logs() throws IOException {
+        try (Stream<Path> files = Files.walk(DATA.resolve("traces"))) {
+            return files.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+}
