@@ -51,7 +51,7 @@ public class SizesTest {
     @Test
     public void autoForgetsAPeakAfterTenRuns() {
         for (int i = 0; i < 12; i++) {
-            add("a", 1000 * i, i == 0 ? 3000 : 1000);
+            add("a", 1000L * i, i == 0 ? 3000 : 1000);
         }
         assertThat(replay(Sizes.AUTO).mib()).endsWith(3840L, 1280L);
     }
