@@ -25,7 +25,8 @@ public final class SideBySide {
         if (comparison.results().size() == 1) {
             return alone;
         }
-        String named = Wording.shorten(comparison.results().get(0).name()) + ": " + alone;
+        String named = "With \"" + Wording.shorten(comparison.results().get(0).name()) + "\", "
+                + Character.toLowerCase(alone.charAt(0)) + alone.substring(1);
         List<Comparison.Result> rivals = comparison.results().stream()
                 .skip(1)
                 .filter(other -> comparison.savingOver(other) != null)

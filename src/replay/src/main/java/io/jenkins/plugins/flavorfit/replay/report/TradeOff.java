@@ -35,7 +35,8 @@ final class TradeOff {
             points.add(new Point(
                     points.size() + 1,
                     Wording.shorten(result.name()),
-                    Math.round(outcome.waits().mean()),
+                    // To the second, as it is shown, or a point would stay on the curve for no reason that one can see.
+                    Math.round(outcome.waits().mean() / Durations.SECOND) * Durations.SECOND,
                     priced ? Objects.requireNonNull(outcome.cost()) : outcome.machineHours(),
                     comparison.ranTheSameJobs(result)));
         }

@@ -44,8 +44,9 @@ public class HtmlReportTest {
         Comparison comparison =
                 new Comparison(List.of(result("<ours>", 1, 6), result("dear", 2, 20), result("near", 3, 8)));
         assertThat(SideBySide.answer(comparison))
-                .isEqualTo("<ours>: 1 job would cost 6.00 on 1 machine, with a mean wait of 1 s; that is 25% less than"
-                        + " \"near\", the cheapest of the others, where they wait 3 s.");
+                .isEqualTo(
+                        "With \"<ours>\", 1 job would cost 6.00 on 1 machine, with a mean wait of 1 s; that is 25% less than"
+                                + " \"near\", the cheapest of the others, where they wait 3 s.");
         assertThat(HtmlReport.of(comparison)).contains("Cost against waiting").doesNotContain("<ours>");
         assertThat(SideBySide.answer(
                         new Comparison(List.of(result("ours", 1, 6), result("near", 3, 8), result("Today", 2, 20)))))
