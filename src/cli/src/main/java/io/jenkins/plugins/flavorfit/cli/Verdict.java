@@ -60,7 +60,7 @@ record Verdict(Comparison comparison, List<Trial> trials) {
                 .mapToInt(result -> result.name().length())
                 .max()
                 .orElseThrow();
-        String format = "%-" + width + "s %12s %7s %9s %12s %12s  %s";
+        String format = "%-" + width + "s %12s %9s %9s %12s %12s  %s";
         List<String> lines = new ArrayList<>(List.of(""));
         lines.add(String.format(Locale.ROOT, format, "", "Cost", "Change", "Machines", "Mean wait", "95% wait", "")
                 .stripTrailing());
@@ -74,7 +74,7 @@ record Verdict(Comparison comparison, List<Trial> trials) {
                             format,
                             result.name(),
                             cost == null ? Wording.amount(outcome.machineHours()) + " h" : Wording.amount(cost),
-                            change == null ? "" : String.format(Locale.ROOT, "%+,.0f%%", 100 * change),
+                            change == null ? "" : String.format(Locale.ROOT, "%+,.1f%%", 100 * change),
                             outcome.schedule().machines().size(),
                             Durations.format(Math.round(outcome.waits().mean())),
                             Durations.format(outcome.waits().p95()),

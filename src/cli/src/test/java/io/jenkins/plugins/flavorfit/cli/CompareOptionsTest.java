@@ -85,7 +85,7 @@ public class CompareOptionsTest {
                 "5m");
         // Two agents for 460 seconds each, against one small machine for 160.
         assertThat(answer.out())
-                .containsPattern("Today +920\\.00 +\\+[\\d,]+% +2 +1 min")
+                .containsPattern("Today +920\\.00 +\\+[\\d,.]+% +2 +1 min")
                 .doesNotContain("\033", "\r");
     }
 
