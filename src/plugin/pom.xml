@@ -299,6 +299,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <reuseForks>true</reuseForks>
           <excludes>
             <exclude>**/*$*</exclude>
