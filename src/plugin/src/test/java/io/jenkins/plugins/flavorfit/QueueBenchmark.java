@@ -11,6 +11,8 @@ import hudson.remoting.Channel;
 import hudson.remoting.ChannelBuilder;
 import hudson.remoting.FastPipedInputStream;
 import hudson.remoting.FastPipedOutputStream;
+import hudson.security.ACL;
+import hudson.security.AccessControlled;
 import hudson.slaves.ComputerLauncher;
 import hudson.slaves.DumbSlave;
 import hudson.slaves.SlaveComputer;
@@ -18,6 +20,7 @@ import io.jenkins.plugins.flavorfit.clouds.shell.RunningCommand;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
 import io.jenkins.plugins.flavorfit.engine.cloud.Console;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -42,6 +45,7 @@ public class QueueBenchmark {
     private static final int AGENTS = 200;
     private static final int RUNNING = 2 * AGENTS;
     private static final int QUEUED = 2000;
+    private static final int BATCH = 40;
 
     @Rule
     public final JenkinsRule jenkins = new LeakCheckedRule();
@@ -65,7 +69,13 @@ public class QueueBenchmark {
         cloud.setMaxMachines(AGENTS);
         cloud.setMeasure(false);
         cloud.setWaitCost("1000");
+        template.setMinMachines(AGENTS);
         jenkins.jenkins.clouds.add(cloud);
+        Rig.eventually()
+                .atMost(Duration.ofMinutes(5))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() ->
+                        Rig.machines(cloud).stream().filter(Machine::isIdle).count() == AGENTS);
         double ours = passMillis("linux && cores=2 && mem=7GB");
 
         System.out.printf("Queue.maintain: plain %.2f ms, flavorfit %.2f ms, ratio %.2f%n", plain, ours, ours / plain);
@@ -75,13 +85,13 @@ public class QueueBenchmark {
     private double passMillis(String label) throws Exception {
         Queue queue = jenkins.jenkins.getQueue();
         CountDownLatch end = new CountDownLatch(1);
-        Queue.withLock((Runnable) () -> IntStream.range(0, RUNNING + QUEUED)
-                .forEach(i -> queue.schedule2(new Waiter("build" + i, label, end), 0)));
-        Rig.eventually()
-                .atMost(Duration.ofMinutes(10))
-                .pollInterval(Duration.ofSeconds(1))
-                .until(() -> queue.getItems().length == QUEUED);
-        double[] millis = IntStream.range(0, 200)
+        // A pass with many idle executors and a long queue is very slow, so the agents are filled first, in batches.
+        for (int filled = 0; filled < RUNNING; filled += BATCH) {
+            schedule(BATCH, label, end);
+            Rig.eventually().until(queue::isEmpty);
+        }
+        schedule(QUEUED, label, end);
+        double[] millis = IntStream.range(0, 60)
                 .mapToDouble(pass -> {
                     long start = System.nanoTime();
                     queue.maintain();
@@ -89,14 +99,21 @@ public class QueueBenchmark {
                 })
                 .toArray();
         assertThat(jenkins.jenkins.getNodes()).hasSize(AGENTS);
+        assertThat(queue.getItems()).hasSize(QUEUED);
         queue.clear();
         end.countDown();
         Rig.eventually().until(() -> Stream.of(jenkins.jenkins.getComputers()).allMatch(Computer::isIdle));
-        return Arrays.stream(millis, 100, 200).sorted().toArray()[50];
+        return Arrays.stream(millis, 20, 60).sorted().toArray()[20];
+    }
+
+    private static void schedule(int count, String label, CountDownLatch end) {
+        Runnable all = () -> IntStream.range(0, count)
+                .forEach(i -> Queue.getInstance().schedule2(new Waiter("build" + i, label, end), 0));
+        Queue.withLock(all);
     }
 
     /** A build that costs nothing itself, so that the queue is all that is measured. */
-    private static final class Waiter implements Queue.TransientTask {
+    private static final class Waiter implements Queue.TransientTask, AccessControlled {
         private final String name;
         private final String label;
         private final CountDownLatch end;
@@ -105,6 +122,11 @@ public class QueueBenchmark {
             this.name = name;
             this.label = label;
             this.end = end;
+        }
+
+        @Override
+        public ACL getACL() {
+            return Jenkins.get().getACL();
         }
 
         @Override
