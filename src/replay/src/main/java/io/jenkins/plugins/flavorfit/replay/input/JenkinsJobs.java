@@ -43,7 +43,7 @@ final class JenkinsJobs {
         LogJob job = new LogJob();
         job.name = title.contains(" #") ? title.substring(0, title.lastIndexOf(" #")) : build.owner();
         job.id = number.isEmpty() ? "" : job.name + "#" + number;
-        Long start = fields.parsed(LogFields::parseMillis, "timestamp");
+        Long start = fields.parsed(text -> LogFields.checkEpochMillis(LogFields.parseMillis(text)), "timestamp");
         Long queued = fields.parsed(LogFields::parseMillis, QUEUED);
         job.start = start;
         job.submit = start == null || queued == null ? null : start - queued;

@@ -17,6 +17,9 @@ final class JsonRecords {
     private static final JsonFactory JSON = new JsonFactory();
     private static final int MAX_VALUES = 100;
 
+    /** Every entry repeats its owner, so a long one would multiply the file's size in memory. */
+    private static final int MAX_OWNER_LENGTH = 250;
+
     /**
      * One object.
      *
@@ -81,7 +84,8 @@ final class JsonRecords {
             while (parser.nextToken() != JsonToken.END_OBJECT) {
                 String field = parser.currentName();
                 if (parser.nextToken() == JsonToken.VALUE_STRING && field.equals("name")) {
-                    name = (owner.isEmpty() ? "" : owner + "/") + parser.getText();
+                    String path = (owner.isEmpty() ? "" : owner + "/") + parser.getText();
+                    name = path.substring(Math.max(0, path.length() - MAX_OWNER_LENGTH));
                 }
                 search(parser, name, lists.contains(field));
             }

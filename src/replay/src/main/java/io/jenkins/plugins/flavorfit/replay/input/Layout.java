@@ -3,6 +3,8 @@ package io.jenkins.plugins.flavorfit.replay.input;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -78,12 +80,13 @@ sealed interface Layout permits Layout.Log, Layout.Table, SacctLayout {
         }
     }
 
-    /** @param columns what the message asks for, if the file has neither them nor any of the alternatives */
+    /** If the file has neither these columns nor an alternative, the message asks for those that it comes nearest to. */
     static Layout recognise(TextFile file, Columns columns, Columns... alternatives) {
-        Layout layout = find(
-                file, Stream.concat(Stream.of(columns), Stream.of(alternatives)).toList());
+        List<Columns> kinds =
+                Stream.concat(Stream.of(columns), Stream.of(alternatives)).toList();
+        Layout layout = find(file, kinds);
         if (layout == null) {
-            throw unknown(file, columns, "");
+            throw unknown(file, Collections.min(kinds, Comparator.comparingInt(kind -> lacking(file, kind))), "");
         }
         return layout;
     }
@@ -111,6 +114,13 @@ sealed interface Layout permits Layout.Log, Layout.Table, SacctLayout {
                             + "SWF, sacct, PBS, Cobalt, Nextflow and Jenkins logs are recognised");
         }
         return layout;
+    }
+
+    private static int lacking(TextFile file, Columns columns) {
+        Table table = likeliestHeader(file.head(), columns);
+        return table == null
+                ? Integer.MAX_VALUE
+                : columns.missingFrom(table.header()).size();
     }
 
     private static boolean startsWithWords(TextFile file) {

@@ -16,6 +16,7 @@ record LogFields(Function<String, @Nullable String> values) {
     private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d*)?) ?(?:([kmgtp])i?)?([bw])?");
     private static final Pattern MINUTES_AND_SECONDS = Pattern.compile("\\d+:\\d\\d(?:\\.\\d+)?");
     private static final int BYTES_IN_WORD = 8;
+    private static final long EARLIEST_EPOCH_MILLIS = 100_000_000_000L;
 
     /** Costs the record, not the file. */
     static final class Unreadable extends RuntimeException {
@@ -97,6 +98,15 @@ record LogFields(Function<String, @Nullable String> values) {
 
     static long parseDuration(String text) {
         return Durations.parseMillis(MINUTES_AND_SECONDS.matcher(text).matches() ? "0:" + text : text);
+    }
+
+    /** Milliseconds since 1970. Seconds in their place would lie in its first weeks. */
+    static long checkEpochMillis(long moment) {
+        if (moment < EARLIEST_EPOCH_MILLIS) {
+            throw new BadInputException(
+                    "the time lies before 1973, so it seems to count seconds where this format has milliseconds");
+        }
+        return moment;
     }
 
     /** A number of milliseconds. */

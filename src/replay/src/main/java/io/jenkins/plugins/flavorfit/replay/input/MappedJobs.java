@@ -71,7 +71,7 @@ final class MappedJobs {
         Rows rows = new Rows(file, table, COLUMNS);
         Moments moments = new Moments(Stream.of("submit", "start", "end").flatMap(rows::firstCells));
         boolean hasStart = table.header().contains("start") || table.header().contains("start_ms");
-        rows.forEach(row -> trace.add(job(row, moments, hasStart)));
+        rows.forEach(row -> trace.add(job(row.withoutPlaceholders(), moments, hasStart)));
         return trace.build("CSV");
     }
 

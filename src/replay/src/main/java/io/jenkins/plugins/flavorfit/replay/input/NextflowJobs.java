@@ -25,7 +25,7 @@ final class NextflowJobs {
             if (text(row, "status").equalsIgnoreCase("CACHED")) {
                 trace.skip("the task was cached, and did not run");
             } else {
-                trace.add(job(row, runtime, moments));
+                trace.add(job(row.withoutPlaceholders(), runtime, moments));
             }
         });
         return trace.build("Nextflow");
@@ -35,10 +35,10 @@ final class NextflowJobs {
         LogJob job = new LogJob();
         job.id = text(row, "task_id");
         job.name = text(row, "process").isEmpty() ? withoutTag(text(row, "name")) : text(row, "process");
-        job.submit = text(row, "submit").isEmpty()
-                ? null
-                : row.parsed("submit", cell -> moments.parseCountOrDate(row.plain(cell), 1));
-        job.runtimeMillis = millis(row, runtime);
+        job.submit =
+                row.parsed("submit", cell -> LogFields.checkEpochMillis(moments.parseCountOrDate(row.plain(cell), 1)));
+        // Many containers have only a clock of whole seconds. A task that it shows as 0 still needed a machine.
+        job.runtimeMillis = row.text(runtime) == null ? 0 : Math.max(1, millis(row, runtime));
         job.walltimeMillis = millis(row, "time");
         job.cores = amount(row, "cpus", LogFields::parseNumber);
         job.memoryBytes = amount(row, "memory", LogFields::parseBytes);
@@ -59,8 +59,7 @@ final class NextflowJobs {
     }
 
     private static String text(Row row, String column) {
-        String text = Objects.requireNonNullElse(row.text(column), "").strip();
-        return text.equals("-") ? "" : text;
+        return Objects.requireNonNullElse(row.text(column), "").strip();
     }
 
     private static long millis(Row row, String column) {
@@ -69,6 +68,6 @@ final class NextflowJobs {
     }
 
     private static double amount(Row row, String column, Function<String, Double> parser) {
-        return text(row, column).isEmpty() ? 0 : Row.required(row.quantity(column, parser), column);
+        return Objects.requireNonNullElse(row.quantity(column, parser), 0.0);
     }
 }

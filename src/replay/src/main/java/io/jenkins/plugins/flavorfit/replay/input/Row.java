@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** One row of a table. A cell's getter gives null where the cell is empty or its column is absent. */
 final class Row {
     private static final int MAX_QUANTITY_LENGTH = 80;
+    private static final Set<String> PLACEHOLDERS =
+            Set.of("-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "null", "NULL", "None");
     private static final Pattern DECIMAL = Pattern.compile("(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d{1,2})?");
 
     private final Map<String, Integer> positions;
@@ -34,6 +37,16 @@ final class Row {
             throw new BadInputException(column + " is not UTF-8 text; save the file as CSV in UTF-8");
         }
         return cell.isBlank() ? null : cell;
+    }
+
+    /** The same, with the words emptied that other programs write for no value. */
+    Row withoutPlaceholders() {
+        return new Row(
+                positions,
+                notation,
+                cells.stream()
+                        .map(cell -> PLACEHOLDERS.contains(cell) ? "" : cell)
+                        .toList());
     }
 
     <T> @Nullable T parsed(String column, Function<String, T> parser) {

@@ -30,6 +30,8 @@ record SacctLayout(int linesAbove, List<String> header, Function<String, List<St
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d([^\\p{Alnum} .\"])");
     private static final Pattern STATE =
             Pattern.compile("\\b(?:COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|NODE_FAIL|RUNNING|PENDING)\\b");
+    private static final Pattern AFTER_EXIT_CODE =
+            Pattern.compile("\\d:\\d{1,3}\"?([^\\p{Alnum} .\"]) ?\"?" + STATE.pattern());
     private static final Pattern RULE = Pattern.compile("-+");
     private static final Pattern DECORATION = Pattern.compile("[\\h_\"]|%-?\\d*");
 
@@ -57,13 +59,13 @@ record SacctLayout(int linesAbove, List<String> header, Function<String, List<St
     static @Nullable SacctLayout withoutHeader(TextFile file, List<String> columns) {
         List<String> lines = file.head().stream().limit(Table.MAX_LINES_ABOVE).toList();
         for (int above = 0; above < lines.size(); above++) {
-            Matcher moment = AFTER_MOMENT.matcher(lines.get(above));
-            boolean dated = moment.find();
-            if (columns.isEmpty()
-                    ? dated && STATE.matcher(lines.get(above)).find()
-                    : dated || lines.get(above).contains("|")) {
-                Function<String, List<String>> splitter = by(dated ? moment.group(1) : "|", false);
-                List<String> header = header(file.source(), above + 1L, splitter.apply(lines.get(above)), columns);
+            String line = lines.get(above);
+            Matcher delimiter = AFTER_MOMENT.matcher(line);
+            boolean shown = delimiter.find()
+                    || delimiter.usePattern(AFTER_EXIT_CODE).reset().find();
+            if (columns.isEmpty() ? shown && STATE.matcher(line).find() : shown || line.contains("|")) {
+                Function<String, List<String>> splitter = by(shown ? delimiter.group(1) : "|", line.startsWith("\""));
+                List<String> header = header(file.source(), above + 1L, splitter.apply(line), columns);
                 return new SacctLayout(0, header, splitter);
             }
         }
@@ -74,10 +76,8 @@ record SacctLayout(int linesAbove, List<String> header, Function<String, List<St
         List<String> header = new ArrayList<>(columns.isEmpty() ? XDMOD : names(columns));
         if (columns.isEmpty()
                 && (cells.size() < XDMOD.size()
-                        || !AFTER_MOMENT
-                                .matcher(cells.get(XDMOD.indexOf("submit")) + "|")
-                                .matches()
-                        || !cells.get(XDMOD.indexOf("exitcode")).matches("\\d+:\\d+"))) {
+                        || !STATE.matcher(cells.get(XDMOD.indexOf("state"))).find()
+                        || !cells.get(XDMOD.indexOf("exitcode")).strip().matches("\\d+:\\d+"))) {
             throw source.fault(
                     line,
                     "this looks like sacct output without a header, and its columns are not XDMoD's; "

@@ -41,6 +41,8 @@ public class CloudListingsTest {
     public void aBadEntryIsFatalWithItsLine() {
         assertThatThrownBy(() -> Catalogs.read(Samples.file(Logs.NOVA_JSON.replace("8192", "null"))))
                 .hasMessageContaining("line 2: RAM must be");
+        assertThatThrownBy(() -> Catalogs.read(Samples.file("Name,RAM\na,1\n")))
+                .hasMessageContaining("line 1: the header lacks vcpus;");
     }
 
     @Test

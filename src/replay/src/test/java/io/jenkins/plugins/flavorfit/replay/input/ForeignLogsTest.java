@@ -27,6 +27,28 @@ public class ForeignLogsTest {
     }
 
     @Test
+    public void aTaskTooShortToMeasureIsStillReplayed() {
+        assertThat(Samples.trace(Logs.NEXTFLOW_RAW.replace(";68500;", ";0;"))
+                        .jobs()
+                        .get(0)
+                        .runtimeMillis())
+                .isOne();
+    }
+
+    @Test
+    public void secondsInPlaceOfMillisecondsAreRefused() {
+        Logs.refuses(
+                Logs.NEXTFLOW_RAW.replace("1711893600000", "1711893600"), TraceOptions.NONE, "line 2", "count seconds");
+        Logs.refuses(Logs.JENKINS.replaceAll("(17118\\d{5})000", "$1"), TraceOptions.NONE, "line 3", "count seconds");
+    }
+
+    @Test
+    public void aPlaceholderInOtherCsvIsAnEmptyCell() throws IOException {
+        assertThat(Logs.rows(Logs.read(Logs.OTHER_CSV.replace(",,,,", ",NA,NaT,null,"), Logs.MAPPING)))
+                .isEqualTo(Logs.rows(Logs.read(Logs.OTHER_CSV, Logs.MAPPING)));
+    }
+
+    @Test
     public void aJobWithoutSizesGetsTheDefaultDemandAndANote() {
         Demand demand = Demand.of(3, Size.gib(5));
         Trace trace = Logs.read(Logs.NEXTFLOW_RAW, new TraceOptions(List.of(), Map.of(), null, demand));

@@ -54,6 +54,9 @@ public class SacctJobsTest {
     @Test
     public void withoutAHeaderTakesXdmodsColumnsOrThoseGiven() throws IOException {
         assertThat(Logs.rows(Logs.XDMOD)).endsWith("7,cut sort,0,60,2,1000MiB,300");
+        String saved =
+                '"' + Logs.XDMOD.strip().replace("2024-03-31T", "31.03.2024 ").replace("|", "\";\"") + '"';
+        assertThat(Logs.rows(saved)).isEqualTo(Logs.rows(Logs.XDMOD));
         String bare = "COMPLETED|5|2024-03-31T14:00:00|00:01:00|\n";
         Logs.refuses(bare, TraceOptions.NONE, "line 1", "--columns");
         Logs.refuses(bare, Logs.columns("State", "JobID"), "5 cells", "names 2");
