@@ -2,12 +2,15 @@ package io.jenkins.plugins.flavorfit.plugin.stats;
 
 import hudson.AbortException;
 import hudson.Extension;
+import hudson.model.Computer;
+import hudson.remoting.SingleLaneExecutorService;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.plugin.runtime.LaunchObserver;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jenkinsci.plugins.cloudstats.CloudStatistics;
@@ -24,18 +27,24 @@ public final class CloudStatsReporter implements LaunchObserver {
     // Its type keeps this class from loading where that plugin is missing.
     private final Class<ProvisioningActivity> activityType = ProvisioningActivity.class;
     private final Map<String, ProvisioningActivity> underWay = new ConcurrentHashMap<>();
+    /** That plugin rewrites its whole file at each change, which is too slow for the controller's thread. */
+    private final ExecutorService inOrder = new SingleLaneExecutorService(Computer.threadPoolForRemoting);
 
     @Override
     public void started(String cloudName, Machine machine) {
         ProvisioningActivity.Id id =
                 new ProvisioningActivity.Id(cloudName, machine.offer().template(), machine.id());
-        underWay.put(
+        inOrder.execute(() -> underWay.put(
                 machine.id(),
-                activityType.cast(CloudStatistics.ProvisioningListener.get().onStarted(id)));
+                activityType.cast(CloudStatistics.ProvisioningListener.get().onStarted(id))));
     }
 
     @Override
     public void succeeded(Machine machine) {
+        inOrder.execute(() -> complete(machine));
+    }
+
+    private void complete(Machine machine) {
         ProvisioningActivity activity = underWay.remove(machine.id());
         if (activity != null) {
             activity.enterIfNotAlready(ProvisioningActivity.Phase.LAUNCHING);
@@ -51,6 +60,10 @@ public final class CloudStatsReporter implements LaunchObserver {
 
     @Override
     public void ended(Machine machine, Reason reason) {
+        inOrder.execute(() -> fail(machine, reason));
+    }
+
+    private void fail(Machine machine, Reason reason) {
         ProvisioningActivity activity = underWay.remove(machine.id());
         if (activity != null) {
             CloudStatistics.ProvisioningListener.get().onFailure(activity.getId(), new AbortException(reason.text()));
