@@ -309,6 +309,8 @@
           </excludes>
           <systemPropertyVariables>
             <flavorfit.root>${project.basedir}/../..</flavorfit.root>
+            <!-- As in production. Under test, Pipeline would wait only 15 s for an agent after a restart. -->
+            <org.jenkinsci.plugins.workflow.support.pickles.ExecutorPickle.timeoutForNodeMillis>300000</org.jenkinsci.plugins.workflow.support.pickles.ExecutorPickle.timeoutForNodeMillis>
           </systemPropertyVariables>
         </configuration>
       </plugin>

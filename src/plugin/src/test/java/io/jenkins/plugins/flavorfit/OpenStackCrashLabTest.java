@@ -22,9 +22,13 @@ import org.jvnet.hudson.test.RealJenkinsRule;
 public class OpenStackCrashLabTest {
     private static final String WHOLE_SERVER = "linux && cores=4 && mem=14GB";
 
+    /** As in production. Under test, Pipeline would wait only 15 s for an agent after a restart. */
+    private static final String PATIENCE_WITH_AGENTS =
+            "-Dorg.jenkinsci.plugins.workflow.support.pickles.ExecutorPickle.timeoutForNodeMillis=300000";
+
     @Rule
     public final RealJenkinsRule process = new RealJenkinsRule()
-            .javaOptions("-Dflavorfit.root=" + Rig.ROOT, "-XX:TieredStopAtLevel=1")
+            .javaOptions("-Dflavorfit.root=" + Rig.ROOT, PATIENCE_WITH_AGENTS, "-XX:TieredStopAtLevel=1")
             .withTimeout(600);
 
     @Rule
