@@ -17,6 +17,8 @@ import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
@@ -75,6 +77,11 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     /** Reads the credentials as they are now. */
     @Restricted(NoExternalUse.class)
     public abstract ProviderRecipe recipe(String owner, Path folder);
+
+    @Restricted(NoExternalUse.class)
+    public Planner planner() {
+        return new FitPlanner();
+    }
 
     /** A copy that reads no file of prices or flavors. */
     @Restricted(NoExternalUse.class)

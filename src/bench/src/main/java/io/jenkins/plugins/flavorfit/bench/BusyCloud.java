@@ -116,7 +116,10 @@ final class BusyCloud {
                 0,
                 Durations.MINUTE,
                 NOW,
-                tenants);
+                tenants,
+                "m" + number,
+                tenants.size(),
+                null);
     }
 
     private Job job(int name, long submittedAt) {

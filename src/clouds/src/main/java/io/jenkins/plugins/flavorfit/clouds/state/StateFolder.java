@@ -1,16 +1,33 @@
 package io.jenkins.plugins.flavorfit.clouds.state;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.flavorfit.engine.control.SavedState;
 import io.jenkins.plugins.flavorfit.engine.control.Store;
 import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** What a controller keeps, as files in one folder. */
 public record StateFolder(Path folder) implements Store {
     public VersionedFile<SavedState> state() {
-        return new VersionedFile<>(folder.resolve("state.json"), SavedState.class, SavedState.VERSION);
+        return new VersionedFile<>(
+                folder.resolve("state.json"),
+                SavedState.class,
+                SavedState.VERSION,
+                Map.of(1, StateFolder::withoutBlocks));
+    }
+
+    /** Version 1 knew no batch queues. */
+    private static void withoutBlocks(ObjectNode state) {
+        for (JsonNode saved : state.path("machines")) {
+            if (saved instanceof ObjectNode machine && saved.at("/offer/flavor") instanceof ObjectNode flavor) {
+                machine.putNull("allocation");
+                flavor.putNull("batch");
+            }
+        }
     }
 
     public VersionedFile<RunLengths.Saved> runtimes() {

@@ -6,10 +6,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -22,8 +25,15 @@ public final class VersionedFile<T> {
     private final Path file;
     private final Class<T> type;
     private final int version;
+    private final Map<Integer, Consumer<ObjectNode>> upgrades;
 
     public VersionedFile(Path file, Class<T> type, int version) {
+        this(file, type, version, Map.of());
+    }
+
+    /** @param upgrades by version, what makes such a file one of the next version */
+    VersionedFile(Path file, Class<T> type, int version, Map<Integer, Consumer<ObjectNode>> upgrades) {
+        this.upgrades = upgrades;
         this.file = file;
         this.type = type;
         this.version = version;
@@ -49,6 +59,10 @@ public final class VersionedFile<T> {
         try {
             JsonNode tree = JSON.readTree(file.toFile());
             int stated = tree.path("version").asInt();
+            while (upgrades.containsKey(stated) && tree instanceof ObjectNode older) {
+                Objects.requireNonNull(upgrades.get(stated)).accept(older);
+                older.put("version", ++stated);
+            }
             if (stated != version) {
                 throw new BadInputException(
                         file + " has format version " + stated + ", and this release reads version " + version);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
 import io.jenkins.plugins.flavorfit.engine.control.SavedState;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
@@ -11,9 +12,11 @@ import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.learn.Experience;
 import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.io.IOException;
@@ -39,7 +42,9 @@ public class StateFolderTest {
 
     @Test
     public void whatIsSavedComesBackWhole() throws IOException {
-        Flavor flavor = Flavor.of("m1.xlarge", 4, Size.mib(15360)).withPrice(0.35);
+        Flavor flavor = Flavor.of("m1.xlarge", 4, Size.mib(15360))
+                .withPrice(0.35)
+                .inBatchQueue(new Flavor.Batch(Durations.HOUR, 4));
         Offer offer = Catalog.of(Template.of("linux"), List.of(flavor), Overheads.DEFAULT)
                 .offers()
                 .get(0);
@@ -48,7 +53,18 @@ public class StateFolderTest {
         SavedState state = new SavedState(
                 SavedState.VERSION,
                 List.of(new SavedState.SavedMachine(
-                        "a-1", "17", null, offer, offer.usable(), "folder x", 5, Durations.NEVER, 2, true, false)),
+                        "a-1",
+                        "17",
+                        null,
+                        offer,
+                        offer.usable(),
+                        "folder x",
+                        5,
+                        Durations.NEVER,
+                        2,
+                        true,
+                        false,
+                        new Allocation(new Block("a", 2, 600_000), 9, 600_009))),
                 List.of(new Measurements.Reading("debian", "m1.xlarge", Measurements.Amount.MEMORY, 100, 90, 7)),
                 experience.save());
 
@@ -60,6 +76,30 @@ public class StateFolderTest {
 
         assertThat(store().state().load()).contains(state);
         assertThat(store().runtimes().load()).contains(experience.runtimes().save());
+    }
+
+    @Test
+    public void aFileOfVersionOneOpensWhole() throws IOException {
+        Files.createDirectories(file().getParent());
+        String room = "{'cores': 4, 'memoryBytes': 900, 'diskBytes': 0, 'gpus': 0}";
+        Files.writeString(
+                file(),
+                """
+                {'version': 1, 'readings': [], 'experience': {'bootMillis': {'linux': 4200}}, 'machines': [{
+                  'id': 'a-1', 'providerId': '17', 'address': null, 'capacity': ROOM, 'scope': '', 'requestedAt': 5,
+                  'readyAt': 9, 'jobsServed': 2, 'draining': false, 'releasing': false,
+                  'offer': {'template': 'linux', 'usable': ROOM, 'hourlyCost': 1, 'forGpuJobsOnly': false, 'flavor': {
+                    'name': 'm', 'cores': 4, 'memory': {'bytes': 1000}, 'disk': null, 'gpus': 0, 'arch': 'X86_64',
+                    'pricePerHour': null, 'flavorClass': 'STANDARD', 'spot': false, 'volume': null}}}]}
+                """
+                        .replace("ROOM", room)
+                        .replace('\'', '"'));
+
+        Resources usable = new Resources(4, 900, 0, 0);
+        Offer offer = new Offer("linux", Flavor.of("m", 4, new Size(1000)), usable, 1, false);
+        assertThat(store().state().load().orElseThrow().machines())
+                .containsExactly(
+                        new SavedState.SavedMachine("a-1", "17", null, offer, usable, "", 5, 9, 2, false, false, null));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.cloud;
 
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,9 +8,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address where it can be reached; set whenever it is {@link Status#RUNNING}
  * @param failure why it will never run (again); set whenever it is {@link Status#FAILED}
+ * @param startsAt when its block started or is expected to, by the controller's clock; else {@link Durations#NEVER}
+ * @param endsAt likewise, when its running block ends
  */
 public record Instance(
-        String machineId, String providerId, Status status, @Nullable String address, @Nullable Failure failure) {
+        String machineId,
+        String providerId,
+        Status status,
+        @Nullable String address,
+        @Nullable Failure failure,
+        long startsAt,
+        long endsAt) {
 
     /** Passing states of a machine that may still be working, such as migrating, are not {@code FAILED}. */
     public enum Status {
@@ -19,14 +28,18 @@ public record Instance(
     }
 
     public static Instance booting(String machineId, String providerId) {
-        return new Instance(machineId, providerId, Status.BOOTING, null, null);
+        return new Instance(machineId, providerId, Status.BOOTING, null, null, Durations.NEVER, Durations.NEVER);
     }
 
     public static Instance running(String machineId, String providerId, String address) {
-        return new Instance(machineId, providerId, Status.RUNNING, address, null);
+        return new Instance(machineId, providerId, Status.RUNNING, address, null, Durations.NEVER, Durations.NEVER);
     }
 
     public static Instance failed(String machineId, String providerId, Failure failure) {
-        return new Instance(machineId, providerId, Status.FAILED, null, failure);
+        return new Instance(machineId, providerId, Status.FAILED, null, failure, Durations.NEVER, Durations.NEVER);
+    }
+
+    public Instance during(long start, long end) {
+        return new Instance(machineId, providerId, status, address, failure, start, end);
     }
 }

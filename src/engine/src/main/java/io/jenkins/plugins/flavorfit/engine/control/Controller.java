@@ -8,20 +8,16 @@ import io.jenkins.plugins.flavorfit.engine.fit.Template;
 import io.jenkins.plugins.flavorfit.engine.learn.Experience;
 import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
 import io.jenkins.plugins.flavorfit.engine.learn.RunLengths;
-import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Plan;
 import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
-import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Controller {
     private static final long RESERVATION_MILLIS = Durations.MINUTE;
-    private static final long RETRY_MILLIS = 2 * Durations.SECOND;
+
     private static final Reason RETIRED = new Reason.Stated("the cloud is being shut down");
 
-    private final Planner planner;
     private final Ports ports;
     private final Measurements measurements = new Measurements();
     private final Fleet fleet = new Fleet();
@@ -46,7 +41,9 @@ public final class Controller {
     private final Market market;
     private final Lifecycle lifecycle;
     private final Reconciler reconciler;
+    private final Execution execution;
     private Settings settings;
+    private Planner planner;
     private @Nullable Reason pause;
 
     private boolean retiring;
@@ -63,6 +60,7 @@ public final class Controller {
         market = new Market(ports, settings, measurements);
         lifecycle = new Lifecycle(ports, fleet, market, backlog, experience, () -> this.settings.timing());
         reconciler = new Reconciler(ports, fleet, lifecycle, () -> this.settings.timing());
+        execution = new Execution(ports, fleet, backlog, market, lifecycle, archive, experience);
     }
 
     /** Carries on from an earlier controller. Call it before anything else. */
@@ -94,6 +92,10 @@ public final class Controller {
         market.configure(changed);
         reconciler.hurry();
         quota.hurry();
+    }
+
+    public void planWith(Planner changed) {
+        planner = changed;
     }
 
     /** Stops launches for this reason, or allows them again if it is null. */
@@ -284,12 +286,10 @@ public final class Controller {
         long next = lifecycle.releaseDrained(now);
         next = Math.min(next, market.advance(now));
         Snapshot snapshot = snapshot(now);
-        next = Math.min(
-                next,
-                settings.timing().polls()
-                        ? quota.advance(now, !snapshot.waiting().isEmpty())
-                        : next);
-        next = Math.min(next, carryOut(planner.plan(snapshot), now));
+        if (settings.timing().polls()) {
+            next = Math.min(next, quota.advance(now, !snapshot.waiting().isEmpty()));
+        }
+        next = Math.min(next, execution.carryOut(planner.plan(snapshot), now));
         next = backlog.roundEnded(snapshot.waiting()) ? now : next;
         next = Math.min(next, lifecycle.call(now));
         next = Math.min(next, reconciler.advance(now));
@@ -323,68 +323,5 @@ public final class Controller {
                 settings.preferences(),
                 experience,
                 ban);
-    }
-
-    /** Returns when to plan again. */
-    private long carryOut(Plan plan, long now) {
-        long next = plan.reviewAt();
-        Map<Tracked, Decision.Launch> launches = new LinkedHashMap<>();
-        for (Decision decision : plan.decisions()) {
-            if (decision instanceof Decision.Place place) {
-                place(place, now);
-            } else if (decision instanceof Decision.Wait wait) {
-                Machine meant = wait.machine();
-                backlog.note(
-                        wait.job(),
-                        meant == null ? null : meant.id(),
-                        market.explain(wait.job(), wait.reason()),
-                        wait.expectedStart());
-            } else if (decision instanceof Decision.Refuse refuse) {
-                backlog.forget(refuse.job().id());
-                ports.host().refuse(refuse.job(), refuse.reason());
-            } else if (decision instanceof Decision.Release release) {
-                boolean released = lifecycle.releaseIfIdle(tracked(release.machine()), release.reason());
-                next = released ? next : Math.min(next, now + RETRY_MILLIS);
-            } else if (decision instanceof Decision.Launch launch) {
-                String scope =
-                        launch.jobs().isEmpty() ? null : launch.jobs().get(0).scope();
-                launches.put(
-                        new Tracked(ports.machineIds().get(), launch.offer().sizedFor(launch.jobs()), scope, now),
-                        launch);
-            }
-        }
-        // The intent is stored first, so that a crash during the call leaves a record of what may exist.
-        launches.keySet().forEach(fleet::add);
-        boolean wasFailing = archive.launchBan() != null;
-        if (!archive.save()) {
-            launches.keySet().forEach(fleet::remove);
-            return Math.min(next, now + RETRY_MILLIS);
-        }
-        launches.forEach(this::launch);
-        return wasFailing ? now : next;
-    }
-
-    private Tracked tracked(Machine machine) {
-        return Objects.requireNonNull(fleet.get(machine.id()));
-    }
-
-    private void place(Decision.Place place, long now) {
-        Tracked machine = tracked(place.machine());
-        Machine before = machine.view();
-        if (before.phase() != Machine.Phase.READY || !before.isOpen() || !before.hasRoomFor(place.job())) {
-            throw new IllegalStateException(
-                    "The planner put job " + place.job().id() + " on " + machine.id + ", which cannot take it");
-        }
-        backlog.remove(place.job().id());
-        fleet.reserve(place.job(), machine, now);
-        ports.host().place(place.job(), machine.view(), place.reason());
-    }
-
-    private void launch(Tracked machine, Decision.Launch launch) {
-        ports.host().launching(machine.view(), launch.reason());
-        Why.Starting starting = new Why.Starting(machine.id, machine.offer);
-        long readyAt = machine.requestedAt + experience.bootMillis(machine.offer.template());
-        launch.jobs().forEach(job -> backlog.note(job, machine.id, market.explain(job, starting), readyAt));
-        lifecycle.launch(machine);
     }
 }

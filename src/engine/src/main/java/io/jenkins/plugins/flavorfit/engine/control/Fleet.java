@@ -50,6 +50,16 @@ final class Fleet {
         changed();
     }
 
+    /** The machine with the other nodes of its block, if it is in one. */
+    List<Tracked> blockOf(Tracked machine) {
+        String block = machine.blockId;
+        return block == null
+                ? List.of(machine)
+                : machines.values().stream()
+                        .filter(node -> block.equals(node.blockId))
+                        .toList();
+    }
+
     List<Machine> views() {
         List<Machine> views = new ArrayList<>(machines.size());
         for (Tracked machine : machines.values()) {

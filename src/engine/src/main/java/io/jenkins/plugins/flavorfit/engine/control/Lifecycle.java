@@ -4,13 +4,14 @@ import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
-import io.jenkins.plugins.flavorfit.engine.cloud.Removal;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.fit.Upkeep;
 import io.jenkins.plugins.flavorfit.engine.learn.Experience;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 
@@ -26,6 +27,7 @@ final class Lifecycle {
     private final Backlog backlog;
     private final Experience experience;
     private final Supplier<Timing> timing;
+    private final Deletion deletion;
 
     Lifecycle(
             Ports ports, Fleet fleet, Market market, Backlog backlog, Experience experience, Supplier<Timing> timing) {
@@ -35,27 +37,48 @@ final class Lifecycle {
         this.backlog = backlog;
         this.experience = experience;
         this.timing = timing;
+        deletion = new Deletion(ports, fleet, market);
     }
 
     /** Takes over a machine that this controller did not launch itself. */
     void adopt(Tracked machine) {
-        machine.deadline = ports.now() + timing.get().startTimeoutMillis();
+        startPatience(machine);
         machine.unsureUntil = machine.wasEverReady()
                 ? Long.MIN_VALUE
                 : ports.now() + timing.get().listingLagMillis();
         fleet.add(machine);
     }
 
-    /** The machine must be in the stored state already. */
-    void launch(Tracked machine) {
-        machine.launchSeen = true;
-        machine.callUnderWay = true;
-        machine.deadline = machine.requestedAt + timing.get().startTimeoutMillis();
-        LaunchRequest request = new LaunchRequest(machine.id, machine.offer.template(), machine.offer.flavor());
+    /** A block may wait in its queue for any length of time. */
+    private void startPatience(Tracked machine) {
+        machine.deadline = machine.view().isQueued()
+                ? Durations.NEVER
+                : ports.now() + timing.get().startTimeoutMillis();
+    }
+
+    /** One machine, or the nodes of one block. They must be in the stored state already. */
+    void launch(List<Tracked> machines) {
+        for (Tracked machine : machines) {
+            machine.launchSeen = true;
+            machine.callUnderWay = true;
+            startPatience(machine);
+        }
+        Tracked first = machines.get(0);
+        Allocation allocation = first.view().allocation();
         ports.cloud()
                 .launch(
-                        request,
-                        Reply.of(instance -> accepted(machine, instance), failure -> rejected(machine, failure)));
+                        new LaunchRequest(
+                                first.id,
+                                first.offer.template(),
+                                first.offer.flavor(),
+                                allocation == null ? null : allocation.block()),
+                        Reply.of(
+                                instance -> machines.forEach(machine -> accepted(
+                                        machine,
+                                        machine.equals(first)
+                                                ? instance
+                                                : Instance.booting(machine.id, instance.providerId()))),
+                                failure -> machines.forEach(machine -> rejected(machine, failure))));
     }
 
     private void accepted(Tracked machine, Instance instance) {
@@ -93,6 +116,10 @@ final class Lifecycle {
             return;
         }
         machine.suspicion = null;
+        if (machine.allocate(instance, ports.now())) {
+            startPatience(machine);
+            fleet.changed();
+        }
         if (address != null && !address.equals(machine.view().address())) {
             machine.locate(address);
             fleet.changed();
@@ -124,11 +151,17 @@ final class Lifecycle {
         if (machine.phase() == Machine.Phase.RELEASING) {
             return;
         }
-        market.launchFailed(machine.offer, failure);
-        ports.report(
-                Trouble.Activity.LAUNCH,
-                machine.id + " as " + machine.offer.flavor().name(),
-                failure);
+        // A block fails once, however many nodes it has.
+        if (!machine.failureCounted) {
+            fleet.blockOf(machine).stream()
+                    .filter(node -> !node.equals(machine))
+                    .forEach(node -> node.failureCounted = true);
+            market.launchFailed(machine.offer, failure);
+            ports.report(
+                    Trouble.Activity.LAUNCH,
+                    machine.id + " as " + machine.offer.flavor().name(),
+                    failure);
+        }
         Reason reason = new Reason.Stated("it failed to start: " + failure.message());
         // Before a restart it may have come further than was stored, so the host has its say.
         if (machine.launchSeen) {
@@ -169,7 +202,12 @@ final class Lifecycle {
         machine.enter(Machine.Phase.RELEASING);
         fleet.changed();
         Machine withTenants = machine.view();
+        Allocation allocation = withTenants.allocation();
         for (Machine.Tenant tenant : withTenants.tenants()) {
+            if (allocation != null && ports.now() >= allocation.endsAt() - Durations.MINUTE) {
+                // It ran out of time, so its next run must be given more.
+                experience.runtimes().ran(tenant.job(), ports.now() - tenant.since());
+            }
             fleet.end(Objects.requireNonNull(fleet.lease(tenant.job().id())), ports.now());
         }
         ports.host().releasing(withTenants, reason);
@@ -224,7 +262,7 @@ final class Lifecycle {
             } else if (machine.callAt > now) {
                 next = Math.min(next, machine.callAt);
             } else if (phase == Machine.Phase.RELEASING) {
-                delete(machine);
+                deletion.askIfSafe(machine);
             } else if (!machine.isKept()) {
                 connect(machine);
             }
@@ -295,44 +333,5 @@ final class Lifecycle {
 
     private String patience() {
         return Durations.format(timing.get().startTimeoutMillis());
-    }
-
-    private void delete(Tracked machine) {
-        machine.callUnderWay = true;
-        // Decided now: a listing that finds it later says nothing for an answer that was given before.
-        boolean absenceIsReal = ports.now() >= machine.unsureUntil;
-        ports.cloud()
-                .release(
-                        machine.id,
-                        machine.providerId,
-                        Reply.of(
-                                removal -> {
-                                    machine.callUnderWay = false;
-                                    if (removal == Removal.UNDER_WAY) {
-                                        // The cloud has found it, so from now on its absence is real.
-                                        machine.unsureUntil = Long.MIN_VALUE;
-                                    }
-                                    if (removal == Removal.GONE && absenceIsReal) {
-                                        gone(machine);
-                                    } else {
-                                        machine.retries.failed(ports.now());
-                                        machine.callAt = Math.min(
-                                                machine.retries.until(), ports.now() + LONGEST_RECONNECT_MILLIS);
-                                    }
-                                },
-                                failure -> {
-                                    machine.callUnderWay = false;
-                                    machine.retries.failed(ports.now());
-                                    machine.callAt = machine.retries.until();
-                                    ports.report(Trouble.Activity.RELEASE, machine.id, failure);
-                                }));
-    }
-
-    private void gone(Tracked machine) {
-        fleet.remove(machine);
-        if (machine.wasEverReady()) {
-            market.quotaFreed();
-        }
-        ports.host().gone(machine.view());
     }
 }

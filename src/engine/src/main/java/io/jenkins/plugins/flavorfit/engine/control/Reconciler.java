@@ -20,6 +20,8 @@ final class Reconciler {
     /** One listing that lacks a machine proves nothing. */
     private static final int MISSES_TO_SUSPECT = 2;
 
+    private static final int PAUSES_IN_A_WAIT = 20;
+
     /** Stands in for the flavor of a machine that we find and have no record of. */
     private static final Offer UNKNOWN =
             new Offer("", Flavor.of("an unknown flavor", 0, Size.ZERO), Resources.NONE, Double.MIN_NORMAL, false);
@@ -60,8 +62,14 @@ final class Reconciler {
         if (underWay || !timing.get().polls()) {
             return Durations.NEVER;
         }
-        boolean busy = fleet.all().stream().anyMatch(Reconciler::awaitsNews);
-        long pause = busy ? timing.get().busyPollMillis() : timing.get().quietPollMillis();
+        long pause = timing.get().quietPollMillis();
+        for (Tracked machine : fleet.all()) {
+            if (awaitsNews(machine)) {
+                // A block can be pending for hours, and its queue serves everybody.
+                long queued = machine.view().isQueued() ? listedAt - machine.requestedAt : 0;
+                pause = Math.min(pause, Math.max(timing.get().busyPollMillis(), queued / PAUSES_IN_A_WAIT));
+            }
+        }
         long dueAt = whyUnlisted != null ? backoff.until() : Math.max(listedAt + pause, backoff.until());
         if (dueAt > now) {
             return dueAt;
@@ -109,7 +117,7 @@ final class Reconciler {
 
     /** It carries our tag, so it is ours to delete, but only once the host agrees that nothing runs on it. */
     private void adoptStray(Instance instance) {
-        Tracked stray = new Tracked(instance.machineId(), UNKNOWN, null, ports.now());
+        Tracked stray = new Tracked(instance.machineId(), UNKNOWN, null, ports.now(), null);
         stray.enter(Machine.Phase.BOOTING);
         stray.drain(new Reason.Stated("it carries our tag, and we have no record of it"));
         lifecycle.adopt(stray);

@@ -4,13 +4,14 @@ import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.learn.Experience;
 import io.jenkins.plugins.flavorfit.engine.learn.Measurements;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a controller needs to carry on after a restart. Its components' names are a stored format. */
 public record SavedState(
         int version, List<SavedMachine> machines, List<Measurements.Reading> readings, Experience.Saved experience) {
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     /** One machine. Its tenants are not kept: the host knows them better. */
     public record SavedMachine(
@@ -24,5 +25,6 @@ public record SavedState(
             long readyAt,
             int jobsServed,
             boolean draining,
-            boolean releasing) {}
+            boolean releasing,
+            @Nullable Allocation allocation) {}
 }

@@ -1,9 +1,12 @@
 package io.jenkins.plugins.flavorfit.engine.control;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
@@ -17,6 +20,9 @@ final class Tracked {
     final String id;
     final Offer offer;
     final long requestedAt;
+
+    /** Known even for a node that was found with no record. */
+    final @Nullable String blockId;
 
     @Nullable
     String providerId;
@@ -37,6 +43,10 @@ final class Tracked {
     /** False for a machine from before a restart, whose start says nothing about boot times. */
     boolean launchSeen;
 
+    /** Whether another node of its block has failed to start. */
+    boolean failureCounted;
+
+    private @Nullable Allocation allocation;
     private Machine.Phase phase = Machine.Phase.REQUESTED;
     private @Nullable Reason drainReason;
     private boolean kept;
@@ -49,8 +59,10 @@ final class Tracked {
     private final List<Machine.Tenant> tenants = new ArrayList<>(2);
     private @Nullable Machine view;
 
-    Tracked(String id, Offer offer, @Nullable String scope, long requestedAt) {
+    Tracked(String id, Offer offer, @Nullable String scope, long requestedAt, @Nullable Allocation allocation) {
         this.id = id;
+        this.allocation = allocation;
+        blockId = Block.idOf(id);
         this.offer = offer;
         this.scope = scope;
         this.requestedAt = requestedAt;
@@ -58,7 +70,8 @@ final class Tracked {
     }
 
     static Tracked restored(SavedState.SavedMachine saved) {
-        Tracked machine = new Tracked(saved.id(), saved.offer(), saved.scope(), saved.requestedAt());
+        Tracked machine =
+                new Tracked(saved.id(), saved.offer(), saved.scope(), saved.requestedAt(), saved.allocation());
         machine.providerId = saved.providerId();
         machine.address = saved.address();
         machine.capacity = saved.capacity();
@@ -85,7 +98,8 @@ final class Tracked {
                 readyAt,
                 jobsServed,
                 drainReason != null,
-                phase == Machine.Phase.RELEASING);
+                phase == Machine.Phase.RELEASING,
+                allocation);
     }
 
     Machine view() {
@@ -109,7 +123,8 @@ final class Tracked {
                     idleSince,
                     List.copyOf(tenants),
                     providerId,
-                    jobsServed);
+                    jobsServed,
+                    allocation);
         }
         return view;
     }
@@ -133,6 +148,17 @@ final class Tracked {
     void locate(String reachedAt) {
         address = reachedAt;
         view = null;
+    }
+
+    /** Takes in what a batch queue says. Returns whether the block has started, or its end has moved. */
+    boolean allocate(Instance report, long now) {
+        Allocation before = allocation;
+        if (before == null) {
+            return false;
+        }
+        allocation = before.after(report, now);
+        view = null;
+        return allocation.endsAt() != before.endsAt();
     }
 
     boolean wasEverReady() {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.fit;
 
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param pricePerHour with that volume
  * @param spot whether the cloud may take it back; such a flavor has the same name as its reliable twin
  * @param volume how far the disk can be made larger at launch, or null if it is the flavor's own
+ * @param batch null unless it is a shape of node in a batch queue
  */
 public record Flavor(
         String name,
@@ -22,7 +24,15 @@ public record Flavor(
         @Nullable Double pricePerHour,
         FlavorClass flavorClass,
         boolean spot,
-        @Nullable Volume volume) {
+        @Nullable Volume volume,
+        @Nullable Batch batch) {
+
+    /**
+     * A partition's limits for one shape of node.
+     *
+     * @param maxWalltimeMillis {@link Durations#NEVER} if there is none
+     */
+    public record Batch(long maxWalltimeMillis, int nodes) {}
 
     /** A root volume that is ordered in whole GiB. */
     public record Volume(Size most, double pricePerGibHour) {}
@@ -37,7 +47,7 @@ public record Flavor(
             Arch arch,
             @Nullable Double pricePerHour,
             FlavorClass flavorClass) {
-        this(name, cores, memory, disk, gpus, arch, pricePerHour, flavorClass, false, null);
+        this(name, cores, memory, disk, gpus, arch, pricePerHour, flavorClass, false, null, null);
     }
 
     /** A standard x86_64 flavor with no GPU, no price and an unknown disk. */
@@ -56,26 +66,40 @@ public record Flavor(
     }
 
     public Flavor withPrice(@Nullable Double price) {
-        return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, spot, volume);
+        return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, spot, volume, batch);
     }
 
     public Flavor withDisk(@Nullable Size size) {
-        return new Flavor(name, cores, memory, size, gpus, arch, pricePerHour, flavorClass, spot, volume);
+        return new Flavor(name, cores, memory, size, gpus, arch, pricePerHour, flavorClass, spot, volume, batch);
     }
 
     public Flavor withClass(FlavorClass kind) {
-        return new Flavor(name, cores, memory, disk, gpus, arch, pricePerHour, kind, spot, volume);
+        return new Flavor(name, cores, memory, disk, gpus, arch, pricePerHour, kind, spot, volume, batch);
+    }
+
+    public Flavor inBatchQueue(Batch limits) {
+        return new Flavor(name, cores, memory, disk, gpus, arch, pricePerHour, flavorClass, spot, volume, limits);
     }
 
     public Flavor asSpot(double price) {
-        return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, true, volume);
+        return new Flavor(name, cores, memory, disk, gpus, arch, price, flavorClass, true, volume, batch);
     }
 
     /** The same, booted from a volume of at least this size, whose price is added to its own. */
     public Flavor onVolume(Size least, Volume growth) {
         Double price = pricePerHour == null ? null : pricePerHour + least.toGibCeiling() * growth.pricePerGibHour();
         return new Flavor(
-                name, cores, memory, Size.gib(least.toGibCeiling()), gpus, arch, price, flavorClass, spot, growth);
+                name,
+                cores,
+                memory,
+                Size.gib(least.toGibCeiling()),
+                gpus,
+                arch,
+                price,
+                flavorClass,
+                spot,
+                growth,
+                batch);
     }
 
     /** The same, with its volume fixed at this size, or at its least if that is more. */
@@ -86,7 +110,17 @@ public record Flavor(
                 ? null
                 : pricePerHour + (gib - least) * Objects.requireNonNull(volume).pricePerGibHour();
         return new Flavor(
-                name, cores, memory, Size.gib(gib), gpus, arch, price, flavorClass, spot, new Volume(Size.gib(gib), 0));
+                name,
+                cores,
+                memory,
+                Size.gib(gib),
+                gpus,
+                arch,
+                price,
+                flavorClass,
+                spot,
+                new Volume(Size.gib(gib), 0),
+                batch);
     }
 
     /** The same, with a volume that is never made larger than this, or than its least if that is more. */
@@ -104,7 +138,8 @@ public record Flavor(
                 pricePerHour,
                 flavorClass,
                 spot,
-                new Volume(new Size(most), growth.pricePerGibHour()));
+                new Volume(new Size(most), growth.pricePerGibHour()),
+                batch);
     }
 
     /** Whether its volume has yet to be given a size. */

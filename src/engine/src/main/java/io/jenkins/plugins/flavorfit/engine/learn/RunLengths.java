@@ -91,6 +91,16 @@ public final class RunLengths {
                 && !byName.containsKey(job.name());
     }
 
+    /** The longest of its latest runs that stated the same walltime, or -1 if there is none. */
+    public long longest(Job job) {
+        History history = byName.get(job.name());
+        long longest = -1;
+        for (Run run : history == null ? List.<Run>of() : history.runs) {
+            longest = run.walltimeMillis() == job.walltimeMillis() ? Math.max(longest, run.millis()) : longest;
+        }
+        return longest;
+    }
+
     public Spread of(Job job) {
         long walltime = job.walltimeMillis();
         History history = byName.get(job.name());

@@ -84,10 +84,11 @@ public final class ControllerLoop implements AutoCloseable {
     }
 
     /** The old provider is closed once its calls have ended. */
-    public void configure(Settings settings, Provider provider) {
+    public void configure(Settings settings, Planner planner, Provider provider) {
         post(configured -> {
             workers.use(provider);
             configured.configure(settings);
+            configured.planWith(planner);
         });
     }
 

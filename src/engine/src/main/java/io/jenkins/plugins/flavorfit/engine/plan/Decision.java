@@ -25,8 +25,20 @@ public sealed interface Decision {
     /** Start a job on a ready machine. */
     record Place(Job job, Machine machine, Reason reason) implements Decision {}
 
-    /** Ask for a machine, for these jobs or, if there are none, for jobs to come. */
-    record Launch(Offer offer, List<Job> jobs, Reason reason) implements Decision {}
+    /**
+     * Ask for a machine, or a block of them, for these jobs or, if there are none, for jobs to come.
+     *
+     * @param walltimeMillis a block's; 0 for a cloud's machine
+     */
+    record Launch(Offer offer, List<Job> jobs, Reason reason, int nodes, long walltimeMillis) implements Decision {
+        public Launch(Offer offer, List<Job> jobs, Reason reason) {
+            this(offer, jobs, reason, 1, 0);
+        }
+
+        public boolean isBlock() {
+            return walltimeMillis > 0;
+        }
+    }
 
     /** Give back a machine that has no tenants. */
     record Release(Machine machine, Reason reason) implements Decision {}

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param jobsServed how many jobs have been placed on it
  * @param readyAt when it first took jobs, or {@link Durations#NEVER}
  * @param idleSince when its last tenant left or it became ready; meaningful only while it has none
+ * @param allocation null unless it is a node of a block
  */
 public record Machine(
         String id,
@@ -32,38 +33,8 @@ public record Machine(
         long idleSince,
         List<Tenant> tenants,
         @Nullable String providerId,
-        int jobsServed) {
-
-    /** One that has served only its present tenants. */
-    public Machine(
-            String id,
-            Offer offer,
-            Resources capacity,
-            Resources free,
-            Phase phase,
-            Standing standing,
-            @Nullable String scope,
-            @Nullable String address,
-            long requestedAt,
-            long readyAt,
-            long idleSince,
-            List<Tenant> tenants) {
-        this(
-                id,
-                offer,
-                capacity,
-                free,
-                phase,
-                standing,
-                scope,
-                address,
-                requestedAt,
-                readyAt,
-                idleSince,
-                tenants,
-                id,
-                tenants.size());
-    }
+        int jobsServed,
+        @Nullable Allocation allocation) {
     /** Where it is in its life. */
     public enum Phase {
         REQUESTED,
@@ -89,6 +60,19 @@ public record Machine(
     /** Whether jobs may be planned for it, now or once it is up. */
     public boolean isOpen() {
         return standing == Standing.OPEN && phase != Phase.RELEASING;
+    }
+
+    /** Whether it is a node of a block that has yet to start. */
+    public boolean isQueued() {
+        return allocation != null && !allocation.hasStarted();
+    }
+
+    /** Waiting in a batch queue costs nothing. {@link Durations#NEVER} while it does. */
+    public long billedFrom() {
+        if (allocation == null) {
+            return requestedAt;
+        }
+        return allocation.hasStarted() ? allocation.startsAt() : Durations.NEVER;
     }
 
     public boolean isIdle() {

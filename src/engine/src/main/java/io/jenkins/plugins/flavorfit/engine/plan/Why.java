@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.engine.plan;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -97,6 +98,15 @@ public final class Why {
         @Override
         public String text() {
             return machineId + " is starting, as " + offer + (setback == null ? "" : ", because " + setback.text());
+        }
+    }
+
+    /** A job waits for a block that has not started. */
+    public record Queued(Block block, Offer offer) implements Chosen {
+        @Override
+        public String text() {
+            return "block " + block.id() + " is in the cluster's queue, for " + Words.count(block.nodes(), "node")
+                    + " of " + offer + " and " + Durations.format(block.walltimeMillis());
         }
     }
 

@@ -44,13 +44,13 @@ public final class Meter {
         for (Machine machine : machines) {
             present.put(machine.id(), machine);
             if (!before.containsKey(machine.id())) {
-                book(machine, false, Math.max(bookedUntil, machine.requestedAt()), now);
+                book(machine, false, bookedUntil, now);
             }
         }
         for (Machine machine : before.values()) {
             book(machine, true, bookedUntil, now);
-            long life = now - machine.requestedAt();
-            if (!present.containsKey(machine.id()) && machine.providerId() != null) {
+            long life = now - machine.billedFrom();
+            if (!present.containsKey(machine.id()) && machine.providerId() != null && !machine.isQueued()) {
                 charges.charge(dayOf(now), machine, null, amount(machine, billing.billedMillis(life) - life));
             }
         }
@@ -60,7 +60,7 @@ public final class Meter {
 
     private void book(Machine machine, boolean toTenants, long from, long to) {
         double[] shares = toTenants ? Shares.of(machine) : new double[0];
-        for (long start = from; start < to; ) {
+        for (long start = Math.max(from, machine.billedFrom()); start < to; ) {
             LocalDate day = dayOf(start);
             long end =
                     Math.min(to, day.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli());

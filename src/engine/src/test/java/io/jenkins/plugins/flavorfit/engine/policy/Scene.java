@@ -94,7 +94,10 @@ final class Scene {
                 NOW - 90 * Durations.MINUTE,
                 NOW - 89 * Durations.MINUTE,
                 since,
-                Stream.of(tenants).map(job -> new Machine.Tenant(job, since)).toList()));
+                Stream.of(tenants).map(job -> new Machine.Tenant(job, since)).toList(),
+                id,
+                tenants.length,
+                null));
         return id;
     }
 
@@ -114,7 +117,10 @@ final class Scene {
                 NOW - 10 * Durations.SECOND,
                 Durations.NEVER,
                 0,
-                List.of()));
+                List.of(),
+                id,
+                0,
+                null));
         return id;
     }
 

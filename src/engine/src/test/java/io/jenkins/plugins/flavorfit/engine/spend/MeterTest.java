@@ -44,7 +44,10 @@ public class MeterTest {
                 requestedAt,
                 0,
                 0,
-                Stream.of(jobs).map(job -> new Machine.Tenant(job, 0)).toList()));
+                Stream.of(jobs).map(job -> new Machine.Tenant(job, 0)).toList(),
+                "m",
+                jobs.length,
+                null));
     }
 
     @Test

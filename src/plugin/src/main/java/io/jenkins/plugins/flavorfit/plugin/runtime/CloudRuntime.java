@@ -5,7 +5,6 @@ import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
-import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import io.jenkins.plugins.flavorfit.engine.spend.SpendBook;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +28,7 @@ public final class CloudRuntime {
         this.home = home;
         host = new JenkinsHost(home, cloud);
         loop = new ControllerLoop(
-                Home.shortName(cloud), cloud.settings(), new FitPlanner(), provider(cloud), host, home.store());
+                Home.shortName(cloud), cloud.settings(), cloud.planner(), provider(cloud), host, home.store());
     }
 
     static CloudRuntime start(Home home, FlavorfitCloud cloud, boolean retiring) throws IOException {
@@ -66,7 +65,7 @@ public final class CloudRuntime {
     }
 
     void serve(FlavorfitCloud cloud) {
-        loop.configure(cloud.settings(), provider(cloud));
+        loop.configure(cloud.settings(), cloud.planner(), provider(cloud));
         host.serve(cloud);
         wake();
     }

@@ -156,7 +156,7 @@ public record DryRun(List<Answer> answers, double pricePerHour) {
                     .filter(job -> asks.containsKey(job.id()))
                     .toList();
             if (decision instanceof Decision.Launch launch && !ours.isEmpty()) {
-                price += launch.offer().flavor().priceOrZero();
+                price += launch.nodes() * launch.offer().flavor().priceOrZero();
             }
             if (decision.reason() instanceof Why.Gathering gathering && !ours.isEmpty()) {
                 price += gathering.offer().flavor().priceOrZero() / gathering.jobs();
