@@ -23,12 +23,9 @@ import org.kohsuke.stapler.verb.POST;
 public final class Ec2Template extends RemoteTemplate {
     private static final int MOST_METADATA_HOPS = 64;
 
-    private final String image;
     private final String subnets;
     private @Nullable String imageOwners;
     private @Nullable String imageFilters;
-    private @Nullable String keyPair;
-    private @Nullable String securityGroups;
     private @Nullable String instanceProfile;
     private @Nullable String tags;
     private boolean associatePublicIp;
@@ -40,8 +37,7 @@ public final class Ec2Template extends RemoteTemplate {
 
     @DataBoundConstructor
     public Ec2Template(String name, String image, String subnets) {
-        super(name);
-        this.image = Fields.trimmed(image);
+        super(name, image);
         this.subnets = Fields.trimmed(subnets);
     }
 
@@ -50,16 +46,19 @@ public final class Ec2Template extends RemoteTemplate {
         return new InstanceTemplate(
                 imageChoice(),
                 new InstanceTemplate.Network(
-                        items(subnets, "[,;\\s]"), items(securityGroups, ","), associatePublicIp, connectToPublicIp),
+                        items(subnets, "[,;\\s]"),
+                        items(getSecurityGroups(), ","),
+                        associatePublicIp,
+                        connectToPublicIp),
                 new InstanceTemplate.Guest(
-                        keyPair, instanceProfile, userDataOfMachines(), metadataHopsLimit, encryptRootVolume),
+                        getKeyPair(), instanceProfile, userDataOfMachines(), metadataHopsLimit, encryptRootVolume),
                 spot ? withSpot : Purchasing.ON_DEMAND,
                 Fields.read("tags", tags, Ec2Template::parseTags, Map.of()));
     }
 
     private InstanceTemplate.ImageChoice imageChoice() {
         return new InstanceTemplate.ImageChoice(
-                image,
+                getImage(),
                 items(imageOwners, "[,\\s]"),
                 Fields.read("imageFilters", imageFilters, Ec2Template::pairs, Map.of()));
     }
@@ -96,11 +95,7 @@ public final class Ec2Template extends RemoteTemplate {
     @Override
     protected String imageName() {
         Map<String, String> filters = imageChoice().filters();
-        return filters.isEmpty() ? image : image + " " + filters;
-    }
-
-    public String getImage() {
-        return image;
+        return filters.isEmpty() ? getImage() : getImage() + " " + filters;
     }
 
     public String getSubnets() {
@@ -123,24 +118,6 @@ public final class Ec2Template extends RemoteTemplate {
     @DataBoundSetter
     public void setImageFilters(@Nullable String imageFilters) {
         this.imageFilters = Util.fixEmptyAndTrim(imageFilters);
-    }
-
-    public @Nullable String getKeyPair() {
-        return keyPair;
-    }
-
-    @DataBoundSetter
-    public void setKeyPair(@Nullable String keyPair) {
-        this.keyPair = Util.fixEmptyAndTrim(keyPair);
-    }
-
-    public @Nullable String getSecurityGroups() {
-        return securityGroups;
-    }
-
-    @DataBoundSetter
-    public void setSecurityGroups(@Nullable String securityGroups) {
-        this.securityGroups = Util.fixEmptyAndTrim(securityGroups);
     }
 
     public @Nullable String getInstanceProfile() {
@@ -218,11 +195,6 @@ public final class Ec2Template extends RemoteTemplate {
     @Extension
     @Restricted(NoExternalUse.class)
     public static final class DescriptorImpl extends RemoteDescriptor {
-        @POST
-        public FormValidation doCheckImage(@QueryParameter String value) {
-            return Fields.required(value);
-        }
-
         @POST
         public FormValidation doCheckSubnets(@QueryParameter String value) {
             return Fields.required(value);

@@ -19,10 +19,7 @@ import org.kohsuke.stapler.verb.POST;
 
 /** Agents on OpenStack servers. */
 public final class OpenStackTemplate extends RemoteTemplate {
-    private final String image;
     private final String network;
-    private @Nullable String keyPair;
-    private @Nullable String securityGroups;
     private @Nullable String zones;
     private @Nullable String floatingNetwork;
     private @Nullable String volumeSize;
@@ -35,8 +32,7 @@ public final class OpenStackTemplate extends RemoteTemplate {
 
     @DataBoundConstructor
     public OpenStackTemplate(String name, String image, String network) {
-        super(name);
-        this.image = Fields.trimmed(image);
+        super(name, image);
         this.network = Fields.trimmed(network);
     }
 
@@ -50,10 +46,10 @@ public final class OpenStackTemplate extends RemoteTemplate {
                     "ephemeralDisk: set workDirectory to a folder on that disk, such as /mnt/jenkins");
         }
         return new ServerTemplate(
-                image,
+                getImage(),
                 split(network),
-                keyPair,
-                split(securityGroups),
+                getKeyPair(),
+                split(getSecurityGroups()),
                 split(zones),
                 floatingNetwork,
                 bootFromVolume ? volume() : null,
@@ -80,30 +76,8 @@ public final class OpenStackTemplate extends RemoteTemplate {
         return withUserData(UserData.NONE).image();
     }
 
-    public String getImage() {
-        return image;
-    }
-
     public String getNetwork() {
         return network;
-    }
-
-    public @Nullable String getKeyPair() {
-        return keyPair;
-    }
-
-    @DataBoundSetter
-    public void setKeyPair(@Nullable String keyPair) {
-        this.keyPair = Util.fixEmptyAndTrim(keyPair);
-    }
-
-    public @Nullable String getSecurityGroups() {
-        return securityGroups;
-    }
-
-    @DataBoundSetter
-    public void setSecurityGroups(@Nullable String securityGroups) {
-        this.securityGroups = Util.fixEmptyAndTrim(securityGroups);
     }
 
     public @Nullable String getZones() {
@@ -190,11 +164,6 @@ public final class OpenStackTemplate extends RemoteTemplate {
     @Extension
     @Restricted(NoExternalUse.class)
     public static final class DescriptorImpl extends RemoteDescriptor {
-        @POST
-        public FormValidation doCheckImage(@QueryParameter String value) {
-            return Fields.required(value);
-        }
-
         @POST
         public FormValidation doCheckVolumeSize(@QueryParameter String value) {
             return Fields.check(value, Size::parse);

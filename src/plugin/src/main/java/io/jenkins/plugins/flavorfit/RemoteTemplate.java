@@ -29,6 +29,9 @@ import org.kohsuke.stapler.verb.POST;
 public abstract class RemoteTemplate extends AgentTemplate {
     public static final int DEFAULT_SSH_PORT = 22;
 
+    private final String image;
+    private @Nullable String keyPair;
+    private @Nullable String securityGroups;
     private String sshCredentialsId = "";
     private int sshPort = DEFAULT_SSH_PORT;
     private @Nullable String workDirectory;
@@ -40,8 +43,9 @@ public abstract class RemoteTemplate extends AgentTemplate {
     private @Nullable String userData;
     private @Nullable String inboundUser;
 
-    protected RemoteTemplate(String name) {
+    protected RemoteTemplate(String name, String image) {
         super(name);
+        this.image = Fields.trimmed(image);
     }
 
     @Restricted(NoExternalUse.class)
@@ -101,6 +105,28 @@ public abstract class RemoteTemplate extends AgentTemplate {
                         Stream.of(javaPath == null ? "java" : javaPath),
                         Stream.of(Util.tokenize(Util.fixNull(jvmOptions))))
                 .toList();
+    }
+
+    public String getImage() {
+        return image;
+    }
+
+    public @Nullable String getKeyPair() {
+        return keyPair;
+    }
+
+    @DataBoundSetter
+    public void setKeyPair(@Nullable String keyPair) {
+        this.keyPair = Util.fixEmptyAndTrim(keyPair);
+    }
+
+    public @Nullable String getSecurityGroups() {
+        return securityGroups;
+    }
+
+    @DataBoundSetter
+    public void setSecurityGroups(@Nullable String securityGroups) {
+        this.securityGroups = Util.fixEmptyAndTrim(securityGroups);
     }
 
     public String getSshCredentialsId() {
@@ -193,9 +219,14 @@ public abstract class RemoteTemplate extends AgentTemplate {
         this.inboundUser = Util.fixEmptyAndTrim(inboundUser);
     }
 
-    /** Fills and checks the fields for SSH. */
+    /** Fills and checks the fields that all remote templates have. */
     @Restricted(NoExternalUse.class)
     public abstract static class RemoteDescriptor extends TemplateDescriptor {
+        @POST
+        public FormValidation doCheckImage(@QueryParameter String value) {
+            return Fields.required(value);
+        }
+
         @POST
         public ListBoxModel doFillSshCredentialsIdItems(@QueryParameter String sshCredentialsId) {
             return StoredCredentials.choices(SSHUserPrivateKey.class, sshCredentialsId);

@@ -1,6 +1,11 @@
 package io.jenkins.plugins.flavorfit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.casc.ConfigurationAsCode;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.htmlunit.html.DomElement;
 import org.htmlunit.html.DomNode;
@@ -13,6 +18,24 @@ import org.jvnet.hudson.test.JenkinsRule;
 record CloudForm(HtmlPage page) {
     static CloudForm of(JenkinsRule.WebClient client, String cloud) throws Exception {
         return new CloudForm(client.goTo("cloud/" + cloud + "/configure"));
+    }
+
+    /** Loads the YAML, and checks that saving each cloud's form changes nothing and that an export has every line. */
+    static void assertRoundTrip(JenkinsRule jenkins, String yaml) throws Exception {
+        Rig.configure(yaml);
+        for (FlavorfitCloud before : FlavorfitCloud.configured()) {
+            jenkins.submit(of(jenkins.createWebClient(), before.name).page().getFormByName("config"));
+            assertThat(jenkins.jenkins.getCloud(before.name))
+                    .isNotSameAs(before)
+                    .usingRecursiveComparison()
+                    .isEqualTo(before);
+        }
+        ByteArrayOutputStream exported = new ByteArrayOutputStream();
+        ConfigurationAsCode.get().export(exported);
+        assertThat(exported.toString(StandardCharsets.UTF_8).replace("\"", ""))
+                .contains(yaml.lines()
+                        .map(line -> line.replaceAll("^[ -]+|\"", ""))
+                        .toList());
     }
 
     CloudForm type(String field, String value) {

@@ -4,11 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import hudson.model.Result;
-import hudson.slaves.Cloud;
-import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
 import org.junit.Test;
@@ -84,21 +80,7 @@ public class ConfigurationTest {
 
     @Test
     public void everyKeySurvivesTheFormAndAnExport() throws Exception {
-        Rig.configure(EVERY_KEY);
-        for (FlavorfitCloud before : FlavorfitCloud.configured()) {
-            jenkins.submit(jenkins.createWebClient()
-                    .goTo("cloud/" + before.name + "/configure")
-                    .getFormByName("config"));
-            Cloud after = jenkins.jenkins.getCloud(before.name);
-            assertThat(after).isNotSameAs(before).usingRecursiveComparison().isEqualTo(before);
-        }
-        ByteArrayOutputStream exported = new ByteArrayOutputStream();
-        ConfigurationAsCode.get().export(exported);
-        String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        EVERY_KEY
-                .lines()
-                .map(line -> line.replaceFirst("^[ -]+", "").replace("\"", ""))
-                .forEach(line -> assertThat(text).contains(line));
+        CloudForm.assertRoundTrip(jenkins, EVERY_KEY);
     }
 
     @Test

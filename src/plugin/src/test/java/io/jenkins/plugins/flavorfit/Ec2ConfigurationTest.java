@@ -2,12 +2,9 @@ package io.jenkins.plugins.flavorfit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.flavorfit.ec2.InstanceTemplate;
 import io.jenkins.plugins.flavorfit.ec2.Purchasing;
-import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Modifier;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.junit.Rule;
@@ -55,21 +52,9 @@ public class Ec2ConfigurationTest {
 
     @Test
     public void everyKeySurvivesTheFormAndAnExportAndHasHelp() throws Exception {
-        Rig.configure(EVERY_KEY);
-        Ec2Cloud before = (Ec2Cloud) jenkins.jenkins.getCloud("aws");
-        jenkins.submit(jenkins.createWebClient().goTo("cloud/aws/configure").getFormByName("config"));
-        assertThat(jenkins.jenkins.getCloud("aws"))
-                .isNotSameAs(before)
-                .usingRecursiveComparison()
-                .isEqualTo(before);
-
-        ByteArrayOutputStream exported = new ByteArrayOutputStream();
-        ConfigurationAsCode.get().export(exported);
-        String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        EVERY_KEY.lines().map(line -> line.replaceAll("^[ -]+|\"", "")).forEach(line -> assertThat(text)
-                .contains(line));
-
-        InstanceTemplate template = before.getTemplates().get(0).forProvider();
+        CloudForm.assertRoundTrip(jenkins, EVERY_KEY);
+        Ec2Cloud cloud = (Ec2Cloud) jenkins.jenkins.getCloud("aws");
+        InstanceTemplate template = cloud.getTemplates().get(0).forProvider();
         assertThat(template.network())
                 .isEqualTo(new InstanceTemplate.Network(
                         List.of("subnet-1", "subnet-2"), List.of("ssh", "sg-1"), true, true));

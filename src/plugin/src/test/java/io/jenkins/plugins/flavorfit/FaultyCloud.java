@@ -100,7 +100,7 @@ public final class FaultyCloud extends FlavorfitCloud {
     /** Reached like a local machine, with all the settings of a remote one. */
     static final class Template extends RemoteTemplate {
         Template() {
-            super("main");
+            super("main", "local");
         }
 
         @Override

@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.SecretBytes;
 import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
-import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.openstack.RootVolume;
 import io.jenkins.plugins.flavorfit.openstack.ServerTemplate;
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.impl.FileCredentialsImpl;
@@ -50,17 +48,8 @@ public class OpenStackKeysTest {
 
     @Test
     public void theySurviveTheFormAndAnExportAndReachTheProvider() throws Exception {
-        Rig.configure(KEYS);
-        OpenStackCloud before = (OpenStackCloud) jenkins.jenkins.getCloud("lab");
-        jenkins.submit(jenkins.createWebClient().goTo("cloud/lab/configure").getFormByName("config"));
+        CloudForm.assertRoundTrip(jenkins, KEYS);
         OpenStackCloud after = (OpenStackCloud) jenkins.jenkins.getCloud("lab");
-        assertThat(after).isNotSameAs(before).usingRecursiveComparison().isEqualTo(before);
-        ByteArrayOutputStream exported = new ByteArrayOutputStream();
-        ConfigurationAsCode.get().export(exported);
-        String text = exported.toString(StandardCharsets.UTF_8).replace("\"", "");
-        KEYS.lines().forEach(line -> assertThat(text)
-                .contains(line.replaceFirst("^[ -]+", "").replace("\"", "")));
-
         assertThat(after.getTemplates().get(0).forProvider())
                 .isEqualTo(new ServerTemplate(
                         "debian-12",

@@ -221,7 +221,7 @@ public class QueueBenchmark {
 
     private static final class InProcessTemplate extends RemoteTemplate {
         InProcessTemplate() {
-            super("main");
+            super("main", "local");
         }
 
         @Override
