@@ -78,7 +78,7 @@ final class SimulateCommand implements Callable<Integer> {
             names = "--boot",
             paramLabel = "TIME",
             description = "From requesting a machine to its being ready. Default: 60s.")
-    private Duration boot = Duration.ofMinutes(1);
+    private @Nullable Duration boot;
 
     @Mixin
     private ControlOptions control = new ControlOptions();
@@ -126,6 +126,10 @@ final class SimulateCommand implements Callable<Integer> {
         names.keySet().forEach(this::flavors);
         SetUp current = today.setUp(subject.settings(), flavors(subject));
 
+        if (current != null && policy.queue.settings() != null) {
+            throw new BadInputException(
+                    "--today is for a cloud; with --queue-delay use --compare policy=per-job,coasters");
+        }
         Map<String, String> workload = new LinkedHashMap<>();
         Trace trace = readWorkload(workload);
         List<Trial> trials = new ArrayList<>();
@@ -193,7 +197,7 @@ final class SimulateCommand implements Callable<Integer> {
         if (variant.sizes() != Sizes.REQUESTED) {
             words.put("Sizes", variant.sizes().description());
         }
-        words.put("Boot", Durations.format(boot.toMillis()));
+        Supply supply = policy.queue.supply(flavors, boot, words);
         faults.describe(words);
         control.describe(settings, words);
 
@@ -204,7 +208,7 @@ final class SimulateCommand implements Callable<Integer> {
                         .collect(Collectors.joining(", "));
         return new Trial(
                 new SetUp(name, description, policy.planner(variant.policy()), settings, UnaryOperator.identity()),
-                Supply.of(flavors, boot.toMillis()).with(faults.faults()),
+                supply.with(faults.faults()),
                 variant.sizes().sizer(trace, Catalog.of(settings.templates().get(0), flavors, settings.overheads())),
                 words);
     }

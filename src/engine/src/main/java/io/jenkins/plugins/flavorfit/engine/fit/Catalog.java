@@ -52,6 +52,11 @@ public final class Catalog {
         return offers;
     }
 
+    /** Whether the template's flavors are not known yet. */
+    public boolean isUnlisted(String template) {
+        return unlisted.containsKey(template);
+    }
+
     /** With those that the settings forbid, as which a machine may have been launched under earlier settings. */
     public List<Offer> everyOffer() {
         return Stream.concat(offers.stream(), excluded.stream().map(Exclusion::offer))

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -91,14 +92,16 @@ public final class RunLengths {
                 && !byName.containsKey(job.name());
     }
 
-    /** The longest of its latest runs that stated the same walltime, or -1 if there is none. */
-    public long longest(Job job) {
+    /** The lengths of its latest runs that stated the same walltime. */
+    public LongSummaryStatistics seen(Job job) {
         History history = byName.get(job.name());
-        long longest = -1;
+        LongSummaryStatistics seen = new LongSummaryStatistics();
         for (Run run : history == null ? List.<Run>of() : history.runs) {
-            longest = run.walltimeMillis() == job.walltimeMillis() ? Math.max(longest, run.millis()) : longest;
+            if (run.walltimeMillis() == job.walltimeMillis()) {
+                seen.accept(run.millis());
+            }
         }
-        return longest;
+        return seen;
     }
 
     public Spread of(Job job) {

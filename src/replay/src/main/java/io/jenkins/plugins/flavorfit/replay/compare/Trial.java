@@ -40,8 +40,9 @@ public record Trial(SetUp setUp, Supply supply, Sizer sizer, Map<String, String>
 
         Map<String, Long> remarks = new LinkedHashMap<>(trace.assumed());
         remarks.putAll(sizer.remarks());
-        remarks.put("a machine was taken back and the work began again, which counts as waiting", (long)
-                losses.jobs().size());
+        remarks.put(
+                "a machine was taken back or a block ended, and the work began again, which counts as waiting",
+                (long) losses.jobs().size());
         remarks.values().removeIf(count -> count == 0);
         Trace told = new Trace(trace.source(), trace.format(), trace.jobs(), trace.skipped(), remarks);
         String description = setUp.description()

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.replay.simulation;
 
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.LaunchRequest;
@@ -25,13 +26,16 @@ final class SimulatedCloud implements CloudPort {
     private final SplittableRandom chance;
     private final Consumer<Instance> reclaim;
 
-    /** @param reclaim hears of each machine whose time is up, whether or not it is still there */
+    private final SimulatedQueue queue;
+
+    /** @param reclaim hears of each machine whose time is up, whether or not it is still there, and of each node's start */
     SimulatedCloud(Agenda agenda, Supply supply, Ledger ledger, Consumer<Instance> reclaim) {
         this.chance = new SplittableRandom(supply.faults().seed());
         this.reclaim = reclaim;
         this.agenda = agenda;
         this.supply = supply;
         this.ledger = ledger;
+        queue = new SimulatedQueue(agenda, ledger, reclaim);
     }
 
     @Override
@@ -41,6 +45,12 @@ final class SimulatedCloud implements CloudPort {
 
     @Override
     public void launch(LaunchRequest request, Reply<Instance> reply) {
+        Block block = request.block();
+        if (block != null) {
+            long delay = supply.bootMillis() + Math.round(supply.queueShare() * block.nodes() * block.walltimeMillis());
+            queue.submit(block, request.flavor(), supply.faults().draw(chance, delay), reply);
+            return;
+        }
         String id = request.machineId();
         ledger.requested(id, request.flavor(), agenda.now());
         Faults.Fate fate = supply.faults().draw(chance, supply.bootMillis());
@@ -63,6 +73,10 @@ final class SimulatedCloud implements CloudPort {
 
     @Override
     public void release(String machineId, @Nullable String providerId, Reply<Removal> reply) {
+        String blockId = Block.idOf(machineId);
+        if (blockId != null) {
+            queue.cancel(blockId);
+        }
         ledger.released(machineId, agenda.now());
         agenda.after(0, () -> reply.done(Removal.GONE));
     }

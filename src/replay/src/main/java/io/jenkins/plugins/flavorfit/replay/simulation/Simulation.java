@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.replay.simulation;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
@@ -29,6 +30,9 @@ import java.util.function.Supplier;
 
 /** One replay. The controller hears of a job when it is submitted, and of its runtime only by its ending. */
 public final class Simulation implements Host {
+    /** Each doubles the time that a job is given, up to the partition's maximum. */
+    private static final int MAX_TIME_OUTS = 8;
+
     /** One try at running a job, after so many were lost with their machines. */
     private record Attempt(int position, int losses) {}
 
@@ -116,23 +120,36 @@ public final class Simulation implements Host {
         controller.submit(job);
     }
 
-    /** The cloud takes a machine back, and its jobs start over. */
-    private void reclaim(Instance taken) {
-        List<Job> tenants = controller.machines().stream()
-                .filter(machine -> machine.id().equals(taken.machineId()))
-                .flatMap(machine -> machine.tenants().stream().map(Machine.Tenant::job))
-                .toList();
-        if (tenants.stream().anyMatch(job -> attemptAt(job).losses() == Faults.MAX_LOSSES)) {
+    /** If the cloud has taken the machine back or its block has run out of time, its jobs start over. */
+    private void reclaim(Instance news) {
+        Failure failure = news.failure();
+        Machine machine = failure == null
+                ? null
+                : controller.machines().stream()
+                        .filter(one -> one.id().equals(news.machineId()))
+                        .findFirst()
+                        .orElse(null);
+        List<Job> tenants = machine == null
+                ? List.of()
+                : machine.tenants().stream().map(Machine.Tenant::job).toList();
+        boolean timedOut = failure != null && failure.kind() == Failure.Kind.NOT_FOUND;
+        if (!timedOut && tenants.stream().anyMatch(job -> attemptAt(job).losses() >= Faults.MAX_LOSSES)) {
             return;
         }
         List<Attempt> lost = tenants.stream().map(this::attemptAt).toList();
         tenants.forEach(job -> running.remove(job.id()));
-        controller.reported(taken);
+        controller.reported(news);
         for (int i = 0; i < tenants.size(); i++) {
-            progress.lost(tenants.get(i));
-            submit(
-                    tenants.get(i),
-                    new Attempt(lost.get(i).position(), lost.get(i).losses() + 1));
+            Job job = tenants.get(i);
+            Attempt attempt = lost.get(i);
+            if (timedOut && attempt.losses() >= MAX_TIME_OUTS) {
+                ended++;
+                runs[attempt.position()] = JobRun.neverStarted(
+                        job, JobRun.Status.UNPLACEABLE, "runs for longer than its blocks could last");
+            } else {
+                progress.lost(job);
+                submit(job, new Attempt(attempt.position(), attempt.losses() + 1));
+            }
         }
     }
 

@@ -8,12 +8,12 @@ import java.util.function.Function;
  * What a simulated cloud sells.
  *
  * @param flavors by the name of a template
- * @param bootMillis from requesting a machine to its being ready
+ * @param bootMillis from requesting a machine to its being ready, or a block's time in its queue
+ * @param queueShare a block waits longer by this share of its nodes times its walltime
  */
-public record Supply(Function<String, List<Flavor>> flavors, long bootMillis, Faults faults) {
-
+public record Supply(Function<String, List<Flavor>> flavors, long bootMillis, Faults faults, double queueShare) {
     public Supply(Function<String, List<Flavor>> flavors, long bootMillis) {
-        this(flavors, bootMillis, Faults.NONE);
+        this(flavors, bootMillis, Faults.NONE, 0);
     }
 
     /** The same flavors in every template. */
@@ -22,6 +22,18 @@ public record Supply(Function<String, List<Flavor>> flavors, long bootMillis, Fa
     }
 
     public Supply with(Faults changed) {
-        return new Supply(flavors, bootMillis, changed);
+        return new Supply(flavors, bootMillis, changed, queueShare);
+    }
+
+    /** The same flavors as the nodes of a batch queue, which has any number of each. */
+    public Supply asBatchQueue(long maxWalltimeMillis, double share) {
+        Flavor.Batch limits = new Flavor.Batch(maxWalltimeMillis, Integer.MAX_VALUE);
+        return new Supply(
+                template -> flavors.apply(template).stream()
+                        .map(flavor -> flavor.inBatchQueue(limits))
+                        .toList(),
+                bootMillis,
+                faults,
+                share);
     }
 }

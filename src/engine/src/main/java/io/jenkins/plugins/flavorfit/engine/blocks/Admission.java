@@ -1,0 +1,138 @@
+package io.jenkins.plugins.flavorfit.engine.blocks;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each waiting job a walltime, and refuses those that no block could ever hold. */
+public final class Admission {
+    /** A job is given this many times its longest run, since the end of a block kills it. */
+    private static final int MARGIN = 2;
+
+    private record Kind(Demand demand, List<String> templates) {}
+
+    /** The shapes that hold one kind of job, and those of them that do not rest. */
+    private record Shapes(long longestMillis, List<Offer> all, List<Offer> available) {}
+
+    private final Snapshot snapshot;
+    private final BlockSettings settings;
+    private final long startUpMillis;
+    private final Map<Kind, Shapes> shapes = new HashMap<>();
+
+    public Admission(Snapshot snapshot, BlockSettings settings) {
+        this.snapshot = snapshot;
+        this.settings = settings;
+        long slowest = 0;
+        for (Machine machine : snapshot.machines()) {
+            if (machine.allocation() != null && machine.readyAt() != Durations.NEVER) {
+                slowest = Math.max(slowest, machine.readyAt() - machine.billedFrom());
+            }
+        }
+        startUpMillis = Math.max(Durations.MINUTE, 2 * slowest);
+    }
+
+    /** What a block must allow for its agents to start. */
+    public long startUpMillis() {
+        return startUpMillis;
+    }
+
+    public static long maxWalltime(Offer offer) {
+        Flavor.Batch batch = offer.flavor().batch();
+        return batch == null ? Durations.NEVER : batch.maxWalltimeMillis();
+    }
+
+    static int nodesOf(Offer offer) {
+        Flavor.Batch batch = offer.flavor().batch();
+        return batch == null ? Integer.MAX_VALUE : batch.nodes();
+    }
+
+    /** The jobs that can run some day, in the queue's order. */
+    public List<Need> admit(Consumer<Decision> refusals) {
+        List<Need> needs = new ArrayList<>();
+        for (Waiting waiting : snapshot.waiting()) {
+            Job job = waiting.job();
+            Shapes fitting = shapes.computeIfAbsent(new Kind(job.demand(), job.templates()), kind -> shapesFor(job));
+            boolean unlisted = job.templates().stream().anyMatch(snapshot.catalog()::isUnlisted);
+            Reason refusal = unlisted ? null : refusal(job, fitting);
+            if (refusal == null) {
+                needs.add(need(waiting, fitting));
+            } else {
+                refusals.accept(new Decision.Refuse(job, refusal));
+            }
+        }
+        return needs;
+    }
+
+    private Shapes shapesFor(Job job) {
+        int mostNodes = snapshot.limits().maxMachines();
+        Predicate<Offer> holds = offer -> offer.serves(job)
+                && offer.usable().holds(job.needs())
+                && Math.min(mostNodes, nodesOf(offer)) >= settings.granularity();
+        List<Offer> all = snapshot.catalog().offers().stream().filter(holds).toList();
+        // Of equal shapes, the one in the partition with the lower limit is likely to start sooner.
+        List<Offer> available = snapshot.catalog().shelf(job).all().stream()
+                .filter(holds)
+                .sorted(Comparator.comparingDouble(Offer::hourlyCost).thenComparingLong(Admission::maxWalltime))
+                .toList();
+        return new Shapes(all.stream().mapToLong(Admission::maxWalltime).max().orElse(Durations.NEVER), all, available);
+    }
+
+    private @Nullable Reason refusal(Job job, Shapes fitting) {
+        if (fitting.all().isEmpty()) {
+            boolean tooFew = snapshot.catalog().offers().stream()
+                    .anyMatch(offer -> offer.serves(job) && offer.usable().holds(job.needs()));
+            return tooFew
+                    ? new Reason.Stated("needs a block of at least " + Words.count(settings.granularity(), "node")
+                            + ", the granularity, and there may not be so many that hold it")
+                    : snapshot.catalog().shortfall(job);
+        }
+        boolean tooLong =
+                Math.max(Durations.SECOND, job.walltimeMillis()) > fitting.longestMillis() - settings.reserveMillis();
+        return tooLong
+                ? new BlockWhy.TooLong(job.walltimeMillis(), fitting.longestMillis(), settings.reserveMillis())
+                : null;
+    }
+
+    private Need need(Waiting waiting, Shapes fitting) {
+        Job job = waiting.job();
+        // What we only guess is cut to what a block can give.
+        long most = fitting.longestMillis() - settings.reserveMillis() - startUpMillis;
+        long walltime = Math.max(
+                Math.max(Durations.SECOND, job.walltimeMillis()), Math.min(most, guess(job, snapshot, settings)));
+        List<Offer> offers = fitting.available().stream()
+                .filter(offer -> walltime + settings.reserveMillis() + (walltime > most ? 0 : startUpMillis)
+                        <= maxWalltime(offer))
+                .toList();
+        double expected = Math.min(
+                (double) walltime, snapshot.experience().runtimes().of(job).mean());
+        return new Need(waiting, walltime, Math.max(1, expected), offers);
+    }
+
+    /** Zero if its own word is good. */
+    static long guess(Job job, Snapshot snapshot, BlockSettings settings) {
+        LongSummaryStatistics seen = snapshot.experience().runtimes().seen(job);
+        long longest = Math.max(0, seen.getMax());
+        if (job.walltimeMillis() > 0) {
+            return longest > job.walltimeMillis() ? MARGIN * longest : 0;
+        }
+        // The first runs may have failed early, so the default fades only as they add up.
+        return Math.max(MARGIN * longest, settings.defaultWalltimeMillis() / (1 + seen.getCount()));
+    }
+}

@@ -1,0 +1,78 @@
+package io.jenkins.plugins.flavorfit.engine.blocks;
+
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes the lanes of one round. */
+final class Lanes {
+    private final Snapshot snapshot;
+    private final BlockSettings settings;
+    private final long startUpMillis;
+    private final long longestPending;
+
+    Lanes(Snapshot snapshot, BlockSettings settings, long startUpMillis) {
+        this.snapshot = snapshot;
+        this.settings = settings;
+        this.startUpMillis = startUpMillis;
+        longestPending = snapshot.machines().stream()
+                .filter(machine -> machine.isQueued() && machine.isOpen())
+                .mapToLong(machine -> snapshot.now() - machine.requestedAt())
+                .max()
+                .orElse(0);
+    }
+
+    /** From requesting a block to its taking jobs. A new one is not expected to overtake those that are pending. */
+    double delay(Offer offer) {
+        return (double) Math.max(longestPending + 1, snapshot.experience().bootMillis(offer.template()));
+    }
+
+    List<Lane> existing() {
+        List<Lane> lanes = new ArrayList<>();
+        for (Machine machine : snapshot.machines()) {
+            Allocation allocation = machine.allocation();
+            if (allocation != null && machine.isOpen()) {
+                lanes.add(of(machine, allocation));
+            }
+        }
+        return lanes;
+    }
+
+    private Lane of(Machine machine, Allocation allocation) {
+        long now = snapshot.now();
+        long walltime = allocation.block().walltimeMillis();
+        double opensAt = machine.phase() == Machine.Phase.READY ? 0 : 1;
+        double endsAt = (double) (allocation.endsAt() - now);
+        if (!allocation.hasStarted()) {
+            opensAt = Math.max(1, delay(machine.offer()) - (now - machine.requestedAt()));
+            endsAt = opensAt + walltime - startUpMillis;
+        }
+        Lane lane = new Lane(
+                machine.offer(),
+                machine,
+                settings,
+                opensAt,
+                endsAt,
+                walltime,
+                mostJobs(machine.offer()) - machine.jobsServed());
+        for (Machine.Tenant tenant : machine.tenants()) {
+            double left = snapshot.experience().runtimes().of(tenant.job()).meanAfter((double) (now - tenant.since()));
+            lane.occupy(tenant.job(), Math.max(1, left));
+        }
+        return lane;
+    }
+
+    Lane ofNew(Offer offer) {
+        long most = Admission.maxWalltime(offer);
+        double opensAt = delay(offer);
+        return new Lane(
+                offer, null, settings, opensAt, opensAt + (double) (most - startUpMillis), most, mostJobs(offer));
+    }
+
+    private int mostJobs(Offer offer) {
+        return snapshot.upkeepOf(offer.template()).maxJobs();
+    }
+}

@@ -1,0 +1,138 @@
+package io.jenkins.plugins.flavorfit.engine.blocks;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.plan.Budget;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that one round adds, within the limits, and the blocks that they are requested in. */
+final class Order {
+    private final Snapshot snapshot;
+    private final BlockSettings settings;
+    private final Budget budget;
+    private final int freeBlocks;
+
+    /** By offer, in steps of the granularity. */
+    private final Map<Offer, List<Lane>> lanes = new LinkedHashMap<>();
+
+    private final Map<String, Integer> nodesByFlavor = new HashMap<>();
+
+    Order(Snapshot snapshot, BlockSettings settings) {
+        this.snapshot = snapshot;
+        this.settings = settings;
+        budget = new Budget(snapshot);
+        freeBlocks = settings.maxBlocks()
+                - (int) snapshot.machines().stream()
+                        .map(machine -> Block.idOf(machine.id()))
+                        .distinct()
+                        .count();
+        snapshot.machines()
+                .forEach(machine -> nodesByFlavor.merge(machine.offer().flavor().name(), 1, Integer::sum));
+    }
+
+    /** Why no more nodes of this offer may be requested, or null. */
+    @Nullable
+    Reason obstacle(Offer offer) {
+        int step = settings.granularity();
+        Reason obstacle = null;
+        int taken = 0;
+        for (; taken < step && obstacle == null; taken++) {
+            obstacle = budget.admits(offer) ? null : budget.obstacle(offer);
+            budget.take(offer);
+        }
+        for (; taken > 0; taken--) {
+            budget.giveBack(offer);
+        }
+        if (obstacle != null) {
+            return obstacle;
+        }
+        if (nodesByFlavor.getOrDefault(offer.flavor().name(), 0) > Admission.nodesOf(offer) - step) {
+            return new BlockWhy.ShapeTaken(offer);
+        }
+        int nodes = lanes.getOrDefault(offer, List.of()).size();
+        boolean needsBlock = fewestBlocks(nodes + step) > fewestBlocks(nodes);
+        return needsBlock && fewestBlocks() >= freeBlocks
+                ? new Why.AtCap(Words.count(settings.maxBlocks(), "block"))
+                : null;
+    }
+
+    private int fewestBlocks() {
+        return lanes.values().stream()
+                .mapToInt(nodes -> fewestBlocks(nodes.size()))
+                .sum();
+    }
+
+    private int fewestBlocks(int nodes) {
+        int widest = settings.maxNodes() / settings.granularity() * settings.granularity();
+        return (nodes + widest - 1) / widest;
+    }
+
+    void add(Lane lane) {
+        budget.take(lane.offer);
+        nodesByFlavor.merge(lane.offer.flavor().name(), 1, Integer::sum);
+        lanes.computeIfAbsent(lane.offer, offer -> new ArrayList<>()).add(lane);
+    }
+
+    /**
+     * A block is paid for until its last node is idle, so narrow ones are cheaper. Half of the blocks that are still
+     * allowed are left for later rounds.
+     */
+    List<Decision> launches(long startUpMillis) {
+        List<Decision> launches = new ArrayList<>();
+        int step = settings.granularity();
+        int spare = Math.max(0, (freeBlocks + 1) / 2 - fewestBlocks());
+        for (List<Lane> nodes : lanes.values()) {
+            int more = Math.min(spare, nodes.size() / step - fewestBlocks(nodes.size()));
+            spare -= more;
+            // Nodes that will end together share a block, and those that run longest get the narrowest.
+            nodes.sort(Comparator.comparingDouble(lane -> -lane.busyUntil()));
+            int from = 0;
+            for (int steps : Widths.split(
+                    nodes.size() / step,
+                    fewestBlocks(nodes.size()) + more,
+                    settings.maxNodes() / step,
+                    settings.spread())) {
+                launches.add(launch(nodes.subList(from, from + steps * step), startUpMillis));
+                from += steps * step;
+            }
+        }
+        return launches;
+    }
+
+    private Decision launch(List<Lane> nodes, long startUpMillis) {
+        Offer offer = nodes.get(0).offer;
+        double needed = nodes.stream().mapToDouble(Lane::lengthNeeded).max().orElseThrow()
+                + settings.reserveMillis()
+                + startUpMillis;
+        // Batch queues count in minutes.
+        long walltime =
+                Math.min(Admission.maxWalltime(offer), (long) Math.ceil(needed / Durations.MINUTE) * Durations.MINUTE);
+        List<Job> jobs = nodes.stream()
+                .flatMap(lane -> lane.booked.stream())
+                .map(Need::job)
+                .toList();
+        return new Decision.Launch(
+                offer,
+                jobs,
+                new BlockWhy.Requested(offer, nodes.size(), walltime, jobs.size()),
+                nodes.size(),
+                walltime);
+    }
+
+    boolean isBanned() {
+        return snapshot.launchBan() != null;
+    }
+}

@@ -1,0 +1,64 @@
+package io.jenkins.plugins.flavorfit.replay.peers;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.blocks.Admission;
+import io.jenkins.plugins.flavorfit.engine.blocks.BlockSettings;
+import io.jenkins.plugins.flavorfit.engine.blocks.Need;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.plan.Budget;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Plan;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One batch job of one node for each job, as most schedulers' plugins and GC3Pie submit them. */
+public record PerJobPeer(BlockSettings settings) implements Planner {
+    private static final Reason DONE = new Reason.Stated("its job has ended");
+
+    @Override
+    public Plan plan(Snapshot snapshot) {
+        List<Decision> decisions = new ArrayList<>();
+        Admission admission = new Admission(snapshot, settings);
+        Map<String, Machine> unclaimed = new LinkedHashMap<>();
+        snapshot.machines().stream()
+                .filter(machine -> machine.isOpen() && machine.tenants().isEmpty())
+                .forEach(machine -> unclaimed.put(machine.id(), machine));
+        Budget budget = new Budget(snapshot);
+        for (Need need : admission.admit(decisions::add)) {
+            Machine own = unclaimed.remove(need.waiting().machineId());
+            if (own == null) {
+                decisions.add(submit(need, snapshot, budget, admission));
+            } else if (own.isIdle()) {
+                decisions.add(new Decision.Place(need.job(), own, new Why.HasRoom(own.free(), 0)));
+            }
+        }
+        unclaimed.values().forEach(machine -> decisions.add(new Decision.Release(machine, DONE)));
+        return new Plan(decisions, Durations.NEVER);
+    }
+
+    private Decision submit(Need need, Snapshot snapshot, Budget budget, Admission admission) {
+        Job job = need.job();
+        if (need.offers().isEmpty()) {
+            return new Decision.Wait(
+                    job, null, Objects.requireNonNull(snapshot.catalog().setback(job)), Durations.NEVER);
+        }
+        Offer offer = need.offers().get(0);
+        if (!budget.admits(offer)) {
+            return new Decision.Wait(job, null, budget.obstacle(offer), Durations.NEVER);
+        }
+        budget.take(offer);
+        long walltime = Math.min(
+                Admission.maxWalltime(offer),
+                need.walltimeMillis() + settings.reserveMillis() + admission.startUpMillis());
+        return new Decision.Launch(offer, List.of(job), new Why.CheapestFit(offer, 1, job.needs()), 1, walltime);
+    }
+}
