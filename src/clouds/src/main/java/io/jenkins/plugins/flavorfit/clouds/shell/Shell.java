@@ -18,7 +18,12 @@ public interface Shell extends Closeable {
      * @throws IOException also if it takes too long, in which case it is killed
      */
     default CommandResult run(String command, Duration timeout) throws IOException, InterruptedException {
-        return ShortCommands.run(this, command, new byte[0], timeout);
+        return run(command, new byte[0], timeout);
+    }
+
+    /** The same, with input. */
+    default CommandResult run(String command, byte[] input, Duration timeout) throws IOException, InterruptedException {
+        return ShortCommands.run(this, command, input, timeout);
     }
 
     /** Writes a file, and any missing folders above it. A reader sees the old file or the whole new one. */

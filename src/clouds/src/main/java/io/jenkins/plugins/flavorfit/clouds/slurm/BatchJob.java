@@ -1,0 +1,112 @@
+package io.jenkins.plugins.flavorfit.clouds.slurm;
+
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
+import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
+import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * One of our blocks, as {@code squeue} shows it.
+ *
+ * @param start by this JVM's clock, like {@code end}; {@link Durations#NEVER} if Slurm tells none
+ * @param nodeNames empty while it is pending; while it ends, those that have not finished
+ */
+record BatchJob(
+        String id, String block, String state, int nodes, List<String> nodeNames, long start, long end, String reason) {
+    /** The letters mean the same in every release, unlike the fields of {@code --json}. */
+    static final String FORMAT = "%A|%T|%D|%N|%S|%e|%r|%j";
+
+    private static final Pattern LINE = Pattern.compile(
+            "(\\d+)\\|(\\w+)\\|(\\d{1,5})[^|]*\\|([^|]*)\\|([^|]*)\\|([^|]*)\\|(.*)\\|([a-z0-9-]+)\\.[\\w-]+");
+
+    private static final Map<String, String> ENDINGS = Map.of(
+            "PREEMPTED", "was preempted",
+            "TIMEOUT", "reached its time limit",
+            "CANCELLED", "was cancelled",
+            "NODE_FAIL", "lost a node",
+            "BOOT_FAIL", "has a node that did not boot",
+            "OUT_OF_MEMORY", "ran out of memory",
+            "DEADLINE", "missed its deadline",
+            "REVOKED", "was moved to another cluster",
+            "FAILED", "failed",
+            "COMPLETED", "has ended");
+
+    /** A cluster may accept a job that its limits will never let start. */
+    private static final Pattern HOPELESS = Pattern.compile(
+            "Partition(Time|Node)Limit|BadConstraints|DependencyNeverSatisfied"
+                    + "|(QOS|Assoc)Max\\w*Per(Job|Node)\\w*|QOSMin\\w+|(QOS|Account)NotAllowed|(?i:launch.failed.requeued.held)");
+
+    /** Slurm tells why a job ended only once its processes have gone, and a dead node can put that off for ever. */
+    private static final long COMPLETING_PATIENCE_MILLIS = 90 * Durations.SECOND;
+
+    /** @param clockLead how far this JVM's clock is ahead of the cluster's */
+    static BatchJob parse(String line, long clockLead) throws CloudException {
+        Matcher field = LINE.matcher(line);
+        if (!field.matches()) {
+            throw new CloudException(Failure.Kind.UNAVAILABLE, "squeue printed a line that cannot be read: " + line);
+        }
+        return new BatchJob(
+                field.group(1),
+                field.group(8),
+                field.group(2),
+                Integer.parseInt(field.group(3)),
+                HostList.expand(field.group(4)),
+                moment(field.group(5), clockLead),
+                moment(field.group(6), clockLead),
+                field.group(7));
+    }
+
+    private static long moment(String seconds, long clockLead) {
+        return seconds.matches("\\d{1,12}") ? Long.parseLong(seconds) * Durations.SECOND + clockLead : Durations.NEVER;
+    }
+
+    boolean hasEnded() {
+        return ENDINGS.containsKey(state);
+    }
+
+    boolean isCompleting() {
+        return state.equals("COMPLETING");
+    }
+
+    /** Its script has removed all its files. */
+    boolean endedTidily() {
+        return state.equals("COMPLETED");
+    }
+
+    boolean isExecuting() {
+        return state.equals("RUNNING");
+    }
+
+    List<Instance> instances(long now) {
+        Block named = new Block(block, nodes, 0);
+        return IntStream.rangeClosed(1, nodes)
+                .mapToObj(node -> instance(named.machineId(node), node, now))
+                .toList();
+    }
+
+    private Instance instance(String machineId, int node, long now) {
+        if (hasEnded() || (isCompleting() && now > end + COMPLETING_PATIENCE_MILLIS)) {
+            return Instance.failed(
+                    machineId,
+                    id,
+                    new Failure(
+                            Failure.Kind.NOT_FOUND,
+                            "Slurm job " + id + " " + ENDINGS.getOrDefault(state, "has ended")));
+        }
+        if (state.equals("PENDING") && HOPELESS.matcher(reason).matches()) {
+            return Instance.failed(
+                    machineId, id, new Failure(Failure.Kind.REFUSED, "Slurm job " + id + " cannot start: " + reason));
+        }
+        if (state.matches("RUNNING|SUSPENDED|STOPPED|SIGNALING") && nodeNames.size() == nodes) {
+            return Instance.running(machineId, id, new NodeAddress(nodeNames.get(node - 1), id).toString())
+                    .during(start, end);
+        }
+        return Instance.booting(machineId, id).during(start, Durations.NEVER);
+    }
+}

@@ -1,0 +1,31 @@
+# shellcheck shell=sh disable=SC2016,SC2154,SC2317
+# A block's batch script. The lines before this set block, base (of the work directories), cores, init and node_script.
+
+on_each_node() {
+    exec srun --nodes="$SLURM_JOB_NUM_NODES" --ntasks="$SLURM_JOB_NUM_NODES" --ntasks-per-node=1 \
+        --cpus-per-task="$cores" --mem=0 --overlap --cpu-bind=none --mpi=none --export=ALL \
+        --kill-on-bad-exit=0 --wait=0 sh -c "$node_script" node.sh "$@" </dev/null
+}
+
+# Slurm is ending the job and starts no more steps, so only what this node sees can be removed.
+ended() {
+    wait
+    sh -c "$node_script" node.sh clean "$block" "$base"
+    rm -rf "${base:?}/${block:?}"
+    exit "$1"
+}
+
+# We were asked to end, and have the time to tidy up on every node.
+released() {
+    trap '' USR1
+    kill "$!"
+    wait
+    (on_each_node clean "$block" "$base")
+    ended 0
+}
+
+trap 'ended 1' TERM
+trap released USR1
+on_each_node keep "$block" "$base" "$init" "$node_script" &
+wait
+ended 1

@@ -1,0 +1,93 @@
+# shellcheck shell=sh disable=SC2016
+# Runs on each node of a block. Slurm kills all that a step has started when its srun ends, as it does with an SSH
+# connection. So one step, which lasts as long as the block, starts every command, and other steps only relay to it.
+
+# place BLOCK BASE
+place() {
+    folder=/tmp/flavorfit-${1:?}.$SLURMD_NODENAME
+    work=${2:?}/$1/$SLURMD_NODENAME
+}
+
+# clean BLOCK BASE
+clean() {
+    place "$@"
+    rm -rf "$folder" "$work" || { chmod -R u+rwx "$work" && rm -rf "$work"; }
+}
+
+# keep BLOCK BASE INIT THIS_SCRIPT
+keep() {
+    place "$@"
+    mkdir -m 700 "$folder" || exit
+    trap 'clean "$1" "$2"; exit' TERM
+    printf %s "$3" >"$folder/init"
+    printf %s "$4" >"$folder/node.part" && mv "$folder/node.part" "$folder/node.sh"
+    if mkdir -p "$2" && (umask 077 && mkdir -p "$work"); then
+        # It is a login shell that knows `module`.
+        "$(command -v bash || echo sh)" ${3:+-l} -ec '. "$0/init"; exec /bin/sh "$0/node.sh" serve "$0" "$1"' \
+            "$folder" "$PWD" >"$folder/init.log" 2>&1
+        status=$?
+        cp "$folder/init.log" "$2/failed-init.log"
+        echo "its init script ended with status $status; its output is in $2/failed-init.log" >"$folder/failed"
+    else
+        echo "its work directory $work cannot be made" >"$folder/failed"
+    fi
+    # Stays, so that the cause can be read.
+    while sleep 1; do :; done
+}
+
+# serve FOLDER START_IN
+serve() {
+    cd "$2" && mkfifo "$1/requests" || exit
+    exec 3<>"$1/requests" >/dev/null 2>&1
+    : >"$1/ready"
+    while read -r name <&3; do
+        (
+            sh -c 'echo $$ >"$0/pid"; exec sh "$0/command"' "$1/$name" <"$1/$name/in" >"$1/$name/out" 2>"$1/$name/err"
+            echo $? >"$1/$name/ended"
+        ) 3<&- &
+    done
+}
+
+# The rest are called in the private folder, by a step of their own.
+
+state() {
+    tries=20
+    until [ -s failed ] || [ -e ready ] || [ $((tries -= 1)) = 0 ]; do sleep 1; done
+    if [ -s failed ]; then echo "failed $(cat failed)"; elif [ -e ready ]; then echo ready; fi
+}
+
+# relay NAME COMMAND
+relay() {
+    mkdir "$1" && mkfifo "$1/in" "$1/out" "$1/err" "$1/ended" && printf %s "$2" >"$1/command" || exit
+    echo "$1" >requests
+    exec 3<&0
+    cat <&3 >"$1/in" 2>/dev/null &
+    input=$!
+    cat "$1/err" >&2 &
+    cat "$1/out"
+    wait $!
+    read -r status <"$1/ended"
+    kill "$input" 2>/dev/null
+    rm -r "$1"
+    [ "$status" = 0 ] || { echo "$status" >"$1.status"; exit 1; }
+}
+
+# status NAME: of a command that failed. A failure of srun itself looks the same from outside.
+status() {
+    read -r status <"$1.status" && echo "status $status"
+}
+
+kill_tree() {
+    kill -s STOP "$1" || return
+    for child in $(ps -A -o pid= -o ppid= | awk -v parent="$1" '$2 == parent { print $1 }'); do kill_tree "$child"; done
+    kill -s KILL "$1"
+}
+
+# stop NAME: the command's own step may still be on its way.
+stop() {
+    tries=5
+    until [ -s "$1/pid" ] || [ $((tries -= 1)) = 0 ]; do sleep 1; done
+    read -r pid <"$1/pid" && kill_tree "$pid"
+}
+
+"$@"
