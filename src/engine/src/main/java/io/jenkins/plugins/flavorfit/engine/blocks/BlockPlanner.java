@@ -18,6 +18,9 @@ public record BlockPlanner(BlockSettings settings) implements Planner {
         Order order = new Order(snapshot, settings);
         Seating seating = new Seating(snapshot, settings, lanes, order, decisions);
         seating.serve(needs);
+        if (!seating.isHoldingUp()) {
+            Ahead.request(snapshot, settings, needs, lanes, seating, order);
+        }
         decisions.addAll(order.launches(admission.startUpMillis()));
         long reviewAt = new Standby(snapshot, settings, seating, decisions).review();
         return new Plan(decisions, Math.min(reviewAt, seating.reviewAt()));

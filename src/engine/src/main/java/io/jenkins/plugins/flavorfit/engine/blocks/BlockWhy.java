@@ -39,7 +39,10 @@ final class BlockWhy {
     record Requested(Offer offer, int nodes, long walltimeMillis, int jobs) implements Reason {
         @Override
         public String text() {
-            return "no block had the room and the time for " + Words.count(jobs, "job") + ", so one of "
+            String cause = jobs == 0
+                    ? "recent arrivals say that more jobs will come than the blocks have room and time for"
+                    : "no block had the room and the time for " + Words.count(jobs, "job");
+            return cause + ", so one of "
                     + Words.count(nodes, "node") + " of " + offer.flavor().title() + " was requested for "
                     + Durations.format(walltimeMillis);
         }

@@ -17,12 +17,13 @@ final class Lane {
     final Offer offer;
     final @Nullable Machine machine;
     final double opensAt;
+    final Resources capacity;
 
     /** The jobs that this round has booked. */
     final List<Need> booked = new ArrayList<>();
 
     private final BlockSettings settings;
-    private final Resources capacity;
+
     private final long walltimeMillis;
     private final double endsAt;
 
@@ -72,6 +73,14 @@ final class Lane {
 
     int neighbours() {
         return stays.size();
+    }
+
+    /** The room of each job that is expected to end after this moment. */
+    List<Resources> takenAt(double moment) {
+        return stays.stream()
+                .filter(stay -> stay.end() > moment)
+                .map(Stay::room)
+                .toList();
     }
 
     /** When its block ends. */
@@ -155,9 +164,14 @@ final class Lane {
         jobsLeft--;
         scope = need.job().scope();
         booked.add(need);
-        lengthNeeded = Math.max(lengthNeeded, Math.max(start - opensAt + need.walltimeMillis(), (double)
-                settings.overallocation().of(need.walltimeMillis())));
+        allowFor(need, start);
         occupy(need.job(), start + need.expectedMillis());
+    }
+
+    /** Makes a new node's block long enough for such a job. */
+    void allowFor(Need need, double start) {
+        double overallocated = (double) settings.overallocation().of(need.walltimeMillis());
+        lengthNeeded = Math.max(lengthNeeded, Math.max(start - opensAt + need.walltimeMillis(), overallocated));
     }
 
     void occupy(Job job, double end) {

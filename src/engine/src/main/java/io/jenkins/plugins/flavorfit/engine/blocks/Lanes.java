@@ -6,6 +6,7 @@ import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes the lanes of one round. */
 final class Lanes {
@@ -63,6 +64,11 @@ final class Lanes {
             lane.occupy(tenant.job(), Math.max(1, left));
         }
         return lane;
+    }
+
+    /** As many new nodes as the granularity says. */
+    List<Lane> oneStep(Offer offer) {
+        return Stream.generate(() -> ofNew(offer)).limit(settings.granularity()).toList();
     }
 
     Lane ofNew(Offer offer) {

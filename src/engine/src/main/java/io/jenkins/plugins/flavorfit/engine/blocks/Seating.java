@@ -159,7 +159,7 @@ final class Seating {
             } else {
                 Filling filling = Filling.best(allowed, rest.subList(0, Math.min(rest.size(), JOBS_TRIED)), lanes);
                 if (pays(filling.offer(), filling.jobs(), need, start)) {
-                    lane = request(filling.offer());
+                    lane = request(filling.offer()).get(0);
                     start = lane.opensAt;
                 }
             }
@@ -197,14 +197,11 @@ final class Seating {
                         > offer.hourlyCost() * settings.granularity() * need.expectedMillis() / 2;
     }
 
-    private Lane request(Offer offer) {
-        int first = nodes.size();
-        for (int i = 0; i < settings.granularity(); i++) {
-            Lane lane = lanes.ofNew(offer);
-            order.add(lane);
-            nodes.add(lane);
-        }
-        return nodes.get(first);
+    List<Lane> request(Offer offer) {
+        List<Lane> added = lanes.oneStep(offer);
+        added.forEach(order::add);
+        nodes.addAll(added);
+        return added;
     }
 
     private void waitFor(Need need, Lane lane, Machine machine, double start) {

@@ -2,10 +2,6 @@ package io.jenkins.plugins.flavorfit.engine.blocks;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Block;
-import io.jenkins.plugins.flavorfit.engine.fit.Job;
-import io.jenkins.plugins.flavorfit.engine.fit.Resources;
-import io.jenkins.plugins.flavorfit.engine.learn.Arrivals;
-import io.jenkins.plugins.flavorfit.engine.learn.Wave;
 import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
@@ -35,8 +31,7 @@ final class Standby {
     private final Seating seating;
     private final List<Decision> decisions;
 
-    /** What is left of each expected wave once the nodes that stay have seated what they can. */
-    private @Nullable List<Arrivals.Expected> unseated;
+    private @Nullable Forecast present;
 
     private long reviewAt = Durations.NEVER;
 
@@ -70,8 +65,10 @@ final class Standby {
                 .forEach(block -> {
                     Reason reason = allocation(block.get(0)).hasStarted()
                             ? whyRelease(block, staying)
-                            : whyCancel(block.get(0));
-                    if (reason != null) {
+                            : whyCancel(block, staying);
+                    if (reason == null) {
+                        staying.addAll(block);
+                    } else {
                         block.forEach(lane ->
                                 decisions.add(new Decision.Release(Objects.requireNonNull(lane.machine), reason)));
                     }
@@ -84,9 +81,22 @@ final class Standby {
     }
 
     /** Its place in the queue costs nothing, and a job that waits for others to end may yet need it. */
-    private @Nullable Reason whyCancel(Lane node) {
-        boolean mayHelp = seating.waitingForRoom.stream().anyMatch(need -> node.startOf(need) != Lane.NO_START);
-        return mayHelp && !seating.isHoldingUp() ? null : NOT_NEEDED;
+    private @Nullable Reason whyCancel(List<Lane> block, List<Lane> staying) {
+        Lane node = block.get(0);
+        if (seating.isHoldingUp()) {
+            return NOT_NEEDED;
+        }
+        if (seating.waitingForRoom.stream().anyMatch(need -> node.startOf(need) != Lane.NO_START)) {
+            return null;
+        }
+        reviewAt = Math.min(
+                reviewAt,
+                snapshot.now()
+                        + SHORTEST_REVIEW_MILLIS
+                        + snapshot.experience().arrivals().quietMillis(snapshot.now()) / 8);
+        return Ahead.isAllowed(snapshot) && new Forecast(snapshot, settings, node.opensAt, staying).reward(block) >= 1
+                ? null
+                : NOT_NEEDED;
     }
 
     private @Nullable Reason whyRelease(List<Lane> block, List<Lane> staying) {
@@ -104,7 +114,7 @@ final class Standby {
         if (idle >= snapshot.preferences().maxIdleMillis() || usable <= 0) {
             return usable <= 0 ? OUT_OF_TIME : new Why.Idle(idle);
         }
-        if (idle >= SHORTEST_IDLE_MILLIS && !isWorthKeeping(block, staying, idle)) {
+        if (idle >= SHORTEST_IDLE_MILLIS && !isWorthKeeping(block, staying)) {
             return new Why.NotWorthKeeping(idle);
         }
         long pause = idle < SHORTEST_IDLE_MILLIS ? SHORTEST_IDLE_MILLIS - idle : SHORTEST_REVIEW_MILLIS + idle / 8;
@@ -114,57 +124,14 @@ final class Standby {
         return null;
     }
 
-    private boolean isWorthKeeping(List<Lane> block, List<Lane> staying, long idle) {
-        List<Arrivals.Expected> before = unseated != null
-                ? unseated
-                : without(snapshot.experience().arrivals().expectedAt(snapshot.now()), staying);
-        List<Arrivals.Expected> after = without(before, block);
-        double worth = snapshot.preferences().waitCost() * (waiting(before) - waiting(after)) / Durations.HOUR;
-        boolean worthIt = worth >= block.size() * block.get(0).offer.hourlyCost();
-        unseated = worthIt ? after : before;
+    private boolean isWorthKeeping(List<Lane> block, List<Lane> staying) {
+        if (present == null) {
+            present = new Forecast(snapshot, settings, 0, staying);
+        }
+        boolean worthIt = present.reward(block) >= 1;
+        if (worthIt) {
+            present.count(block);
+        }
         return worthIt;
-    }
-
-    /** The milliseconds of waiting an hour that seats for these would spare. */
-    private static double waiting(List<Arrivals.Expected> waves) {
-        return waves.stream()
-                .mapToDouble(wave -> wave.perHour()
-                        * wave.seats().stream()
-                                .mapToDouble(Wave.Seat::sparedMillis)
-                                .sum())
-                .sum();
-    }
-
-    private List<Arrivals.Expected> without(List<Arrivals.Expected> waves, List<Lane> nodes) {
-        List<Arrivals.Expected> rest = new ArrayList<>();
-        for (Arrivals.Expected wave : waves) {
-            List<Wave.Seat> seats = wave.seats();
-            for (int i = 0; i < nodes.size() && !seats.isEmpty(); i++) {
-                seats = without(seats, nodes.get(i));
-            }
-            rest.add(new Arrivals.Expected(seats, wave.perHour()));
-        }
-        return rest;
-    }
-
-    private List<Wave.Seat> without(List<Wave.Seat> seats, Lane node) {
-        List<Wave.Seat> rest = new ArrayList<>();
-        Resources room = node.free();
-        int places = settings.jobsPerNode() == 0 ? Integer.MAX_VALUE : settings.jobsPerNode() - node.neighbours();
-        for (Wave.Seat seat : seats) {
-            Job job = seat.job();
-            if (places > 0 && room.holds(node.roomOf(job)) && node.suits(job) && hasTime(node, job)) {
-                room = room.minus(node.roomOf(job));
-                places--;
-            } else {
-                rest.add(seat);
-            }
-        }
-        return rest;
-    }
-
-    private boolean hasTime(Lane node, Job job) {
-        return node.endsAt() - settings.reserveMillis()
-                >= (double) Math.max(job.walltimeMillis(), Admission.guess(job, snapshot, settings));
     }
 }
