@@ -4,6 +4,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,7 +50,11 @@ final class Lanes {
         double endsAt = (double) (allocation.endsAt() - now);
         if (!allocation.hasStarted()) {
             opensAt = Math.max(1, delay(machine.offer()) - (now - machine.requestedAt()));
-            endsAt = opensAt + walltime - startUpMillis;
+        }
+        if (machine.readyAt() == Durations.NEVER) {
+            // Even if its agent is late, it is waited for, since only that shows how much the next block must allow.
+            double asPlanned = opensAt + walltime - startUpMillis;
+            endsAt = allocation.hasStarted() ? Math.max(endsAt, asPlanned) : asPlanned;
         }
         Lane lane = new Lane(
                 machine.offer(),

@@ -271,9 +271,14 @@ public final class Controller {
         return fleet.all().isEmpty() && knowsAllMachines();
     }
 
+    /** All that its planner knows now. It is good only on the controller's thread. */
+    public Snapshot snapshot() {
+        return snapshot(ports.now());
+    }
+
     /** What would be decided if these jobs joined the queue now. Nothing changes. */
     public Plan dryRun(List<Job> jobs) {
-        return planner.planWhole(snapshot(ports.now()).plus(jobs));
+        return planner.planWhole(snapshot().plus(jobs));
     }
 
     /** Plans and acts. Returns when to call again if nothing happens before, or {@link Durations#NEVER}. */

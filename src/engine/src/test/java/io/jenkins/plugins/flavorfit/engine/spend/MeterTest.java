@@ -4,11 +4,13 @@ import static io.jenkins.plugins.flavorfit.engine.quantity.Durations.HOUR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.flavorfit.engine.Samples;
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import java.time.LocalDate;
@@ -16,7 +18,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.Test;
 
 public class MeterTest {
@@ -29,6 +30,14 @@ public class MeterTest {
             (day, machine, job, amount) -> book.add(day, job == null ? SpendBook.NOBODY : job.name(), amount));
 
     private static List<Machine> machine(long requestedAt, Job... jobs) {
+        return machine(requestedAt, null, List.of(jobs));
+    }
+
+    private static List<Machine> node(Allocation allocation) {
+        return machine(20 * HOUR, allocation, List.of());
+    }
+
+    private static List<Machine> machine(long requestedAt, Allocation allocation, List<Job> jobs) {
         Offer offer = Catalog.of(Template.of("t"), List.of(Samples.XLARGE.withPrice(4.0)), Overheads.DEFAULT)
                 .offers()
                 .get(0);
@@ -44,10 +53,10 @@ public class MeterTest {
                 requestedAt,
                 0,
                 0,
-                Stream.of(jobs).map(job -> new Machine.Tenant(job, 0)).toList(),
+                jobs.stream().map(job -> new Machine.Tenant(job, 0)).toList(),
                 "m",
-                jobs.length,
-                null));
+                jobs.size(),
+                allocation));
     }
 
     @Test
@@ -72,6 +81,18 @@ public class MeterTest {
                         SpendBook.NOBODY,
                         new SpendBook.Amount(28, 7)));
         assertThat(book.since(FIRST_DAY.plusDays(1))).containsEntry("three", new SpendBook.Amount(3, 0.75));
+    }
+
+    @Test
+    public void aNodeIsBookedOnlyOnceItsBlockHasStarted() {
+        Block block = new Block("b", 1, 9 * HOUR);
+        meter.look(node(Allocation.pending(block)), Billing.DEFAULT, 22 * HOUR);
+        meter.look(List.of(), Billing.DEFAULT, 23 * HOUR);
+        assertThat(book.since(FIRST_DAY)).isEmpty();
+
+        meter.look(node(new Allocation(block, 24 * HOUR, 33 * HOUR)), Billing.DEFAULT, 25 * HOUR);
+        meter.look(List.of(), Billing.DEFAULT, 26 * HOUR);
+        assertThat(book.since(FIRST_DAY)).isEqualTo(Map.of(SpendBook.NOBODY, new SpendBook.Amount(8, 2)));
     }
 
     @Test

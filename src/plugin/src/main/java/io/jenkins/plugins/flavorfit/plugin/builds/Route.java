@@ -7,6 +7,7 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
 import io.jenkins.plugins.flavorfit.plugin.label.LabelSwap;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -118,6 +119,20 @@ public final class Route {
         moves++;
         movedAt = now;
         return true;
+    }
+
+    /** Its stops, the current one first. */
+    public synchronized List<Stop> fromCurrent() {
+        List<Stop> rotated = new ArrayList<>(stops);
+        Collections.rotate(rotated, -Math.max(0, stops.indexOf(current)));
+        return rotated;
+    }
+
+    /** Returns false if it has left the first stop meanwhile, or the second is no more. */
+    public synchronized boolean move(Stop from, Stop to) {
+        boolean possible = from.equals(current) && stops.contains(to);
+        current = possible ? to : current;
+        return possible;
     }
 
     /** The cloud can never run it. */

@@ -31,6 +31,7 @@ final class WaitingBuilds {
     private final Map<String, String> awaited = new HashMap<>();
 
     private final List<Runnable> placements = new ArrayList<>();
+    private final Spillover spillover = new Spillover();
     private Map<String, Entry> entries = Map.of();
 
     /** The jobs of those builds whose turn it is with this cloud, if it is still configured. */
@@ -90,7 +91,7 @@ final class WaitingBuilds {
         if (entry == null || reason == null) {
             return;
         }
-        if (waiting.machineId() != null && reason instanceof Why.Starting) {
+        if (waiting.machineId() != null && (reason instanceof Why.Starting || reason instanceof Why.Queued)) {
             awaited.put(waiting.job().id(), waiting.machineId());
         }
         String status = "Waiting for " + waiting.job().demand() + " in cloud "
@@ -134,6 +135,8 @@ final class WaitingBuilds {
                 }
             }
         }
+        spillover.offer(
+                controller, id -> entries.containsKey(id) ? entries.get(id).claim() : null, now);
         if (!placements.isEmpty()) {
             placements.forEach(Runnable::run);
             placements.clear();
