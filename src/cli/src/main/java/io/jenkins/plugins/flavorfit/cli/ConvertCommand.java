@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -35,10 +36,17 @@ final class ConvertCommand implements Callable<Integer> {
     @Mixin
     private TraceReading reading = new TraceReading();
 
+    @Option(names = "--for-cluster", description = "Keep nodes, users, projects and I/O, for simulate --cluster.")
+    private boolean forCluster;
+
     @Override
     public Integer call() throws IOException {
-        Trace trace = reading.read(Source.of(file));
-        CsvExport.trace(trace, command.commandLine().getOut());
+        Trace trace = forCluster ? reading.readForCluster(Source.of(file)) : reading.read(Source.of(file));
+        if (forCluster) {
+            CsvExport.traceForCluster(trace, command.commandLine().getOut());
+        } else {
+            CsvExport.trace(trace, command.commandLine().getOut());
+        }
         PrintWriter err = command.commandLine().getErr();
         err.println(trace.format() + ": " + trace.jobs().size() + " converted, " + trace.skippedCount() + " skipped");
         trace.skipped().forEach((reason, count) -> err.println("Skipped " + count + ": " + reason));

@@ -30,6 +30,7 @@ final class Display implements AutoCloseable {
     private final long startedNanos = System.nanoTime();
     private final ProgressBar bar;
     private volatile List<String> scene = List.of();
+    private long nextFrameAt;
     private int linesAboveBar;
     private boolean closed;
 
@@ -49,7 +50,6 @@ final class Display implements AutoCloseable {
 
     Progress of(int replay) {
         return new Progress() {
-            private long nextFrameAt;
 
             @Override
             public void reached(double share) {
@@ -61,17 +61,29 @@ final class Display implements AutoCloseable {
 
             @Override
             public void stepped(double ended, Supplier<Scene> now) {
-                if (!watching || replay > 0) {
-                    return;
-                }
-                double done = (ended + (double) stepsByReplay.get(0) / STEPS) / 2;
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(Math.round(done * WATCH_MILLIS) - elapsedMillis()));
-                if (elapsedMillis() >= nextFrameAt) {
-                    nextFrameAt = elapsedMillis() + FRAME_MILLIS / 2;
-                    scene = SceneLines.of(now.get());
+                if (replay == 0) {
+                    show((ended + (double) stepsByReplay.get(0) / STEPS) / 2, () -> SceneLines.of(now.get()).stream()
+                            .map(Terminal::printable)
+                            .toList());
                 }
             }
         };
+    }
+
+    /**
+     * Paces a watched replay, and now and then takes a picture of it.
+     *
+     * @param lines are drawn as they are, so users' text in them must be {@link Terminal#printable}
+     */
+    void show(double done, Supplier<List<String>> lines) {
+        if (!watching) {
+            return;
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(Math.round(done * WATCH_MILLIS) - elapsedMillis()));
+        if (elapsedMillis() >= nextFrameAt) {
+            nextFrameAt = elapsedMillis() + FRAME_MILLIS / 2;
+            scene = lines.get();
+        }
     }
 
     private long elapsedMillis() {
@@ -90,8 +102,7 @@ final class Display implements AutoCloseable {
         }
         StringBuilder frame = new StringBuilder(toTop()).append(CSI).append("?7l");
         List<String> lines = scene;
-        lines.forEach(line ->
-                frame.append(CSI).append("2K").append(Terminal.printable(line)).append('\n'));
+        lines.forEach(line -> frame.append(CSI).append("2K").append(line).append('\n'));
         out.print(frame + CSI + "J" + barLine + CSI + "?7h");
         out.flush();
         linesAboveBar = lines.size();

@@ -34,8 +34,15 @@ final class FaultOptions {
             description = "Machines are taken back after this long on average, and their jobs run again.")
     private @Nullable Duration spotLife;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Chooses which machines these faults strike. Default: 1.")
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Chooses which machines these faults strike, and which jobs --pair-share pairs. Default: 1.")
     private long seed = 1;
+
+    long seed() {
+        return seed;
+    }
 
     Faults faults() {
         if (bootSpread > 1) {

@@ -52,7 +52,9 @@ final class Reporting {
         };
     }
 
-    private @Nullable OutputFolder folder(Terminal terminal, @Nullable Path... inputs) {
+    /** Checked and created. Null if no files are wanted. */
+    @Nullable
+    OutputFolder folder(Terminal terminal, @Nullable Path... inputs) {
         // Most likely a shell variable that is not set.
         if (out != null && out.toString().isEmpty()) {
             throw new BadInputException("--out is empty; name a folder");

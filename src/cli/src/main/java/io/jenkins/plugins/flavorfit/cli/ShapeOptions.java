@@ -64,6 +64,14 @@ final class ShapeOptions {
             description = "What --utilisation scales: ${COMPLETION-CANDIDATES}. Default: arrivals.")
     private Shapes.@Nullable Knob knob;
 
+    private String unit = "core";
+
+    /** For a workload whose cores stand for nodes, of which there are so many. */
+    void onNodes(int nodes) {
+        unit = "node";
+        capacity = utilisation == null ? null : nodes;
+    }
+
     @Nullable
     Path otherTrace() {
         return alignWith;
@@ -132,7 +140,7 @@ final class ShapeOptions {
         }
         if (utilisation != null && capacity != null) {
             done.add(knob() + " tuned from " + ShareConverter.format(Shapes.utilisation(trace, capacity)) + " to "
-                    + ShareConverter.format(utilisation) + " of " + Words.count(capacity, "core"));
+                    + ShareConverter.format(utilisation) + " of " + Words.count(capacity, unit));
             trace = Shapes.tune(trace, knob(), utilisation, capacity);
         }
         if (!done.isEmpty()) {

@@ -5,7 +5,6 @@ import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
-import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.compare.SetUp;
 import io.jenkins.plugins.flavorfit.replay.compare.Trial;
@@ -13,12 +12,10 @@ import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
 import io.jenkins.plugins.flavorfit.replay.input.Source;
 import io.jenkins.plugins.flavorfit.replay.input.Trace;
 import io.jenkins.plugins.flavorfit.replay.report.Wording;
-import io.jenkins.plugins.flavorfit.replay.shape.Shapes;
 import io.jenkins.plugins.flavorfit.replay.shape.Sizes;
 import io.jenkins.plugins.flavorfit.replay.simulation.Progress;
 import io.jenkins.plugins.flavorfit.replay.simulation.Sizer;
 import io.jenkins.plugins.flavorfit.replay.simulation.Supply;
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +23,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -51,7 +47,10 @@ import picocli.CommandLine.Option;
             "What mem=auto would save:",
             "  flavorfit simulate --trace trace.txt --catalog ec2.csv --compare sizes=auto",
             "Twice the load, on a cloud that fails:",
-            "  flavorfit simulate --scale-arrivals 0.5 --launch-failures 5%% --spot-life 4h"
+            "  flavorfit simulate --scale-arrivals 0.5 --launch-failures 5%% --spot-life 4h",
+            "On two fixed clusters, with jobs that start together:",
+            "  flavorfit simulate --cluster a,100,hold,a.swf --cluster b,64,yield,b.swf \\",
+            "                     --pair-share 5%%"
         })
 final class SimulateCommand implements Callable<Integer> {
 
@@ -101,6 +100,9 @@ final class SimulateCommand implements Callable<Integer> {
     @Mixin
     private FaultOptions faults = new FaultOptions();
 
+    @Mixin
+    private ClusterOptions clusters = new ClusterOptions();
+
     @Option(names = "--watch", description = "Show the machines and the queue as the replay goes, on a terminal.")
     private boolean watch;
 
@@ -114,6 +116,10 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (clusters.areAskedFor()) {
+            new ClusterSimulation(clusters, reading, shape, terminal).run(reporting, faults.seed(), watch);
+            return Main.DONE;
+        }
         Variant subject = new Variant(policy.name(), catalog, control.settings(), sizes);
         if (traceFile != null && catalog == null) {
             throw new BadInputException("--trace needs --catalog FILE, the flavors and prices to replay it on");
@@ -141,18 +147,14 @@ final class SimulateCommand implements Callable<Integer> {
         names.keySet().forEach(variant -> inputs.add(variant.catalog()));
         Consumer<Verdict> report = reporting.prepareVerdict(terminal, inputs.toArray(new Path[0]));
 
-        trials.get(0).words().forEach(this::show);
+        trials.get(0).words().forEach(terminal::show);
         if (trials.size() > 1) {
-            show(
+            terminal.show(
                     "Against",
                     trials.stream().skip(1).map(trial -> trial.setUp().name()).collect(Collectors.joining("; ")));
         }
         report.accept(new Verdict(replay(trace, trials), trials));
         return Main.DONE;
-    }
-
-    private void show(String name, String value) {
-        terminal.say(String.format(Locale.ROOT, "%-12s %s", name, value));
     }
 
     private Comparison replay(Trace trace, List<Trial> trials) {
@@ -175,11 +177,7 @@ final class SimulateCommand implements Callable<Integer> {
     /** @param words gets what was read, and how it was shaped */
     private Trace readWorkload(Map<String, String> words) {
         Trace trace = readTrace(traceFile == null ? Examples.TRACE : Source.of(traceFile));
-        words.put(
-                "Trace",
-                new File(trace.source()).getName() + " (" + trace.format() + "): "
-                        + Wording.count(trace.jobs().size() + trace.skippedCount(), "record") + " over "
-                        + Durations.format(Shapes.span(trace)));
+        words.put("Trace", TraceReading.describe(trace));
         return shape.apply(trace, path -> readTrace(Source.of(path)), words);
     }
 

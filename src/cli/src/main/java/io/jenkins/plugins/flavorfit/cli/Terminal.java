@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.cli;
 
+import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,11 @@ final class Terminal {
         if (!json) {
             command.commandLine().getOut().println(printable(line));
         }
+    }
+
+    /** One of the settings, in a table for people. */
+    void show(String name, String value) {
+        say(String.format(Locale.ROOT, "%-12s %s", name, value));
     }
 
     /** Worth keeping in a script's log as well. */

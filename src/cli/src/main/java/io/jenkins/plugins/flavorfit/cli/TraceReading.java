@@ -2,11 +2,15 @@ package io.jenkins.plugins.flavorfit.cli;
 
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.replay.input.Source;
 import io.jenkins.plugins.flavorfit.replay.input.Trace;
 import io.jenkins.plugins.flavorfit.replay.input.TraceOptions;
 import io.jenkins.plugins.flavorfit.replay.input.Traces;
+import io.jenkins.plugins.flavorfit.replay.report.Wording;
+import io.jenkins.plugins.flavorfit.replay.shape.Shapes;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,8 +52,18 @@ final class TraceReading {
             description = "For jobs whose log has no sizes. Default: 2GiB for each core.")
     private @Nullable String memory;
 
+    Trace readForCluster(Source source) {
+        return Traces.read(source, new TraceOptions(columns, mapping, swfMemory, defaultDemand(), true));
+    }
+
     Trace read(Source source) {
         return Traces.read(source, new TraceOptions(columns, mapping, swfMemory, defaultDemand()));
+    }
+
+    static String describe(Trace trace) {
+        return new File(trace.source()).getName() + " (" + trace.format() + "): "
+                + Wording.count(trace.jobs().size() + trace.skippedCount(), "record") + " over "
+                + Durations.format(Shapes.span(trace));
     }
 
     private Demand defaultDemand() {

@@ -87,6 +87,20 @@ public class ArchitectureTest {
     @Test
     public void theSimulatorReadsNoneEither() {
         assertThat(readersOfTheWorld(OURS + ".replay.simulation")).isEmpty();
+        assertThat(readersOfTheWorld(OURS + ".replay.cluster")).isEmpty();
+    }
+
+    @Test
+    public void aClustersSchedulerCannotSeeATracesRuntimes() {
+        noClasses()
+                .that()
+                .resideInAPackage(OURS + ".replay.cluster.queue")
+                .or()
+                .haveSimpleName("Dispatcher")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(OURS + ".replay.input", OURS + ".replay.cluster", OURS + ".replay.cluster.io")
+                .check(CLASSES);
     }
 
     @Test

@@ -45,13 +45,26 @@ public final class CsvExport {
             new Column<>("scope", job -> Cells.text(job.job().scope())),
             new Column<>("label", job -> Cells.text(job.label())),
             new Column<>("used_cores", job -> number(job.usedCores(), 4)),
-            new Column<>("used_memory", job -> size(job.usedMemoryBytes())));
+            new Column<>("used_memory", job -> size(job.usedMemoryBytes())),
+            new Column<>("nodes", job -> number(job.batch().nodes(), 0)),
+            new Column<>("user", job -> Cells.text(job.batch().user())),
+            new Column<>("project", job -> Cells.text(job.batch().project())),
+            new Column<>("io_volume", job -> size(job.batch().ioBytes())),
+            new Column<>(
+                    "io_pattern",
+                    job -> job.batch().statesIo() ? job.batch().ioPattern().toString() : ""),
+            new Column<>("io_share", job -> number(job.batch().ioShare(), 6)));
 
     private CsvExport() {}
 
     /** Columns that would be empty throughout are left out. */
     public static void trace(Trace trace, Appendable out) throws IOException {
         write(TRACE, trace.jobs(), out);
+    }
+
+    /** The same without memory, which counts for nothing on whole nodes. */
+    public static void traceForCluster(Trace trace, Appendable out) throws IOException {
+        write(TRACE.stream().filter(column -> !column.name().equals("memory")).toList(), trace.jobs(), out);
     }
 
     /** @param onEc2 leaves out the root volume and the class, which reading an EC2 catalog puts back */

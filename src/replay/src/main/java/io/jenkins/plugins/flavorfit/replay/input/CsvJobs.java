@@ -45,6 +45,12 @@ final class CsvJobs {
         return switch (purpose) {
             case REPLAY ->
                 new Columns("trace", List.of(List.of("submit"), List.of("runtime"), cores, memory), optional);
+            case CLUSTER ->
+                new Columns(
+                        "trace",
+                        List.of(List.of("submit"), List.of("runtime"), List.of("nodes", "cores")),
+                        Stream.concat(Stream.of("id", "name", "walltime"), BatchFacts.columns().stream())
+                                .toList());
             case PLAN -> new Columns("jobs file", List.of(cores, memory), optional);
             case RUN -> new Columns("jobs file to run", List.of(cores, memory, List.of("command")), optional);
         };
@@ -64,7 +70,9 @@ final class CsvJobs {
     }
 
     private void add(Row row, Moments moments) {
-        boolean replay = purpose == Traces.Purpose.REPLAY;
+        boolean forCluster = purpose == Traces.Purpose.CLUSTER;
+        boolean replay = purpose == Traces.Purpose.REPLAY || forCluster;
+        BatchFacts batch = forCluster ? trace.shared(BatchFacts.in(row)) : BatchFacts.NONE;
         String id = Objects.requireNonNullElse(row.text("id"), String.valueOf(trace.size() + 1))
                 .strip();
         if (trace.has(id)) {
@@ -74,7 +82,7 @@ final class CsvJobs {
                 id,
                 Objects.requireNonNullElse(row.text("name"), "").strip(),
                 replay ? submit(row, moments) : 0,
-                demand(row),
+                forCluster ? wholeNodes(row, batch) : demand(row),
                 Objects.requireNonNullElse(row.duration("walltime"), 0L),
                 Objects.requireNonNullElse(row.text("scope"), "").strip());
         trace.add(new TraceJob(
@@ -83,7 +91,18 @@ final class CsvJobs {
                 purpose == Traces.Purpose.RUN ? Row.required(row.text("command"), "command") : "",
                 trace.shared(Objects.requireNonNullElse(row.text("label"), "").strip()),
                 Objects.requireNonNullElse(row.quantity("used_cores", CsvJobs::usedCores), 0.0),
-                Objects.requireNonNullElse(row.size("used_memory"), Size.ZERO).bytes()));
+                Objects.requireNonNullElse(row.size("used_memory"), Size.ZERO).bytes(),
+                batch));
+    }
+
+    private static Demand wholeNodes(Row row, BatchFacts batch) {
+        Integer cores = row.count("cores", 1);
+        if (cores == null && batch.nodes() == 0) {
+            throw new BadInputException("nodes and cores are both empty");
+        }
+        return Demand.of(
+                cores == null ? batch.nodes() : cores,
+                new Size(Demand.DEFAULT.needs().memoryBytes()));
     }
 
     private static double usedCores(String text) {

@@ -91,9 +91,31 @@ sealed interface Layout permits Layout.Log, Layout.Table, SacctLayout {
         return layout;
     }
 
+    /** The cells of a line that stands under no header, by the separator that gives so many, else by the first one in it. */
+    static List<String> withoutHeader(String line, int width) {
+        List<List<String>> readings = Table.SEPARATORS
+                .chars()
+                .filter(separator -> line.indexOf(separator) >= 0)
+                .mapToObj(separator -> Table.cells(line, (char) separator))
+                .filter(cells -> !cells.isEmpty())
+                .map(Layout::withoutLastBlanks)
+                .toList();
+        return readings.stream()
+                .filter(cells -> cells.size() == width)
+                .findFirst()
+                .orElse(readings.isEmpty() ? withoutLastBlanks(List.of(line.strip())) : readings.get(0));
+    }
+
+    private static List<String> withoutLastBlanks(List<String> cells) {
+        int size = cells.size();
+        while (size > 0 && cells.get(size - 1).isBlank()) {
+            size--;
+        }
+        return cells.subList(0, size);
+    }
+
     /** @param sacctColumns for output that has no header */
-    static Layout ofTrace(TextFile file, List<String> sacctColumns) {
-        Columns ours = CsvJobs.columns(Traces.Purpose.REPLAY);
+    static Layout ofTrace(TextFile file, Columns ours, List<String> sacctColumns) {
         Layout layout = find(file, List.of(ours, NextflowJobs.COLUMNS));
         if (layout == null) {
             layout = SacctLayout.withHeader(file.head());

@@ -6,6 +6,12 @@ import org.jspecify.annotations.Nullable;
 final class LogJob {
     String id = "";
     String name = "";
+    String user = "";
+    String project = "";
+
+    /** Where the record states more than nodes, user and project. */
+    @Nullable
+    BatchFacts batch;
 
     @Nullable
     Long submit;

@@ -16,6 +16,7 @@ final class LogTrace {
     private final TraceBuilder trace = new TraceBuilder();
     private final Source source;
     private final Demand fallback;
+    private final boolean forCluster;
 
     private final String noSize;
     private final String noCores;
@@ -27,6 +28,7 @@ final class LogTrace {
     LogTrace(Source source, TraceOptions options) {
         this.source = source;
         fallback = options.defaultDemand();
+        forCluster = options.forCluster();
 
         noSize = "no size was recorded, so the job got the default demand: " + fallback;
         noCores = "no cores were recorded, so the job got the default, "
@@ -88,7 +90,7 @@ final class LogTrace {
                                 / fallback.needs().cores()
                                 * (double) fallback.needs().memoryBytes());
         if (job.runtime() > TraceBuilder.MAX_SPAN
-                || Math.max(Math.max(cores, job.usedCores), job.gpus) > InputLimits.COUNT
+                || Math.max(Math.max(cores, job.usedCores), Math.max(job.gpus, job.nodes)) > InputLimits.COUNT
                 || Math.max(Math.max(memory, job.usedMemoryBytes), job.diskBytes) > Size.MAX_BYTES) {
             return skip("a time or size is too large to be true");
         }
@@ -100,8 +102,17 @@ final class LogTrace {
                 new Resources((int) cores, (long) memory, (long) Math.ceil(job.diskBytes), (int) Math.ceil(job.gpus));
         Job made = trace.job(
                 freeId(job.id), job.name, submit, new Demand(needs, fallback.arch(), false), job.walltimeMillis, "");
-        trace.add(new TraceJob(made, job.runtime(), "", "", job.usedCores, (long) Math.ceil(job.usedMemoryBytes)));
+        trace.add(new TraceJob(
+                made, job.runtime(), "", "", job.usedCores, (long) Math.ceil(job.usedMemoryBytes), batchFacts(job)));
         return trace.size() - 1;
+    }
+
+    private BatchFacts batchFacts(LogJob job) {
+        if (!forCluster) {
+            return BatchFacts.NONE;
+        }
+        return trace.shared(
+                job.batch != null ? job.batch : BatchFacts.of((int) Math.ceil(job.nodes), job.user, job.project));
     }
 
     /** Exports of adjoining periods both list a job that ran across the border. */
@@ -128,6 +139,12 @@ final class LogTrace {
     private void noteAssumptions(LogJob job) {
         if (job.submit == null) {
             trace.assume("no submit time was recorded, so the start stands for it");
+        }
+        if (forCluster) {
+            if (job.nodes <= 0 && job.cores <= 0) {
+                trace.assume(noCores);
+            }
+            return;
         }
         if (job.nodes > 1) {
             trace.assume("the job ran on several nodes, and is replayed on one machine");

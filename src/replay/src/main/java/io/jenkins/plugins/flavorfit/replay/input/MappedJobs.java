@@ -35,13 +35,21 @@ final class MappedJobs {
     private final Map<String, String> names = new LinkedHashMap<>();
 
     private final TraceOptions options;
+    private final Columns columns;
 
     MappedJobs(TraceOptions options) {
         this.options = options;
+        columns = options.forCluster()
+                ? new Columns(
+                        COLUMNS.kind(),
+                        COLUMNS.required(),
+                        Stream.concat(NAMES.stream(), BatchFacts.columns().stream())
+                                .toList())
+                : COLUMNS;
         options.mapping().forEach((ours, theirs) -> {
-            if (!NAMES.contains(Columns.canonical(ours))) {
-                throw new BadInputException(
-                        "--map: there is no column '" + ours + "'; choose from " + String.join(", ", NAMES));
+            if (!columns.knows(Columns.canonical(ours))) {
+                throw new BadInputException("--map: there is no column '" + ours + "'; choose from "
+                        + String.join(", ", columns.optional()));
             }
             if (names.put(Columns.canonical(theirs), Columns.canonical(ours)) != null) {
                 throw new BadInputException("--map names '" + theirs + "' twice; map it once");
@@ -68,7 +76,7 @@ final class MappedJobs {
                             "no column stands for " + missing.get(0) + "; add --map " + missing.get(0) + "=HEADING");
         }
         LogTrace trace = new LogTrace(file.source(), options);
-        Rows rows = new Rows(file, table, COLUMNS);
+        Rows rows = new Rows(file, table, columns);
         Moments moments = new Moments(Stream.of("submit", "start", "end").flatMap(rows::firstCells));
         boolean hasStart = table.header().contains("start") || table.header().contains("start_ms");
         rows.forEach(row -> trace.add(job(row.withoutPlaceholders(), moments, hasStart)));
@@ -97,6 +105,8 @@ final class MappedJobs {
         job.diskBytes = bytes(row, "disk");
         job.usedCores = Objects.requireNonNullElse(row.quantity("used_cores", LogFields::parseNumber), 0.0);
         job.usedMemoryBytes = bytes(row, "used_memory");
+        job.batch = BatchFacts.in(row);
+        job.nodes = job.batch.nodes();
         return job;
     }
 

@@ -47,6 +47,8 @@ final class PbsJobs {
         LogJob job = new LogJob();
         job.id = id;
         job.name = fields.text("jobname");
+        job.user = fields.text("user");
+        job.project = fields.text("account", "project", "group");
         job.submit = moment(fields, "qtime", "ctime");
         job.start = moment(fields, "start");
         job.end = moment(fields, "end");

@@ -79,8 +79,8 @@ final class Rows {
 
     private Stream<String> sample() {
         return firstRows().limit(SAMPLE_LINES).flatMap(cells -> positions.entrySet().stream()
-                .filter(column ->
-                        !List.of("id", "name", "scope", "label", "process").contains(column.getKey()))
+                .filter(column -> !List.of("id", "name", "scope", "label", "process", "user", "project")
+                        .contains(column.getKey()))
                 .map(Map.Entry::getValue)
                 .filter(position -> position < cells.size())
                 .map(cells::get));

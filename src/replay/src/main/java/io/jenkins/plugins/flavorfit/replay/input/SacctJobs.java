@@ -119,6 +119,8 @@ final class SacctJobs {
         LogJob job = new LogJob();
         job.id = id;
         job.name = fields.text("jobname");
+        job.user = fields.text("user", "uid");
+        job.project = fields.text("account", "group");
         job.submit = fields.parsed(moments::parseSecondsOrDate, "submit");
         job.runtimeMillis = fields.duration("elapsed", "elapsedraw");
         if (job.submit == null || fields.text("elapsed", "elapsedraw").isEmpty()) {

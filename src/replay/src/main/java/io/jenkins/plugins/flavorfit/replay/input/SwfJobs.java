@@ -24,6 +24,7 @@ final class SwfJobs {
     private static final int REQUESTED_MEMORY = 9;
     private static final int STATUS = 10;
     private static final int USER = 11;
+    private static final int GROUP = 12;
     private static final int EXECUTABLE = 13;
 
     private static final Pattern BLANKS = Pattern.compile("\\s+");
@@ -61,7 +62,9 @@ final class SwfJobs {
                 throw file.source().fault(line, e.getMessage());
             }
         }
-        if (implausible * 2 > withRequestedMemory && options.swfMemory() != TraceOptions.SwfMemory.KIB_PER_PROCESSOR) {
+        if (implausible * 2 > withRequestedMemory
+                && !options.forCluster()
+                && options.swfMemory() != TraceOptions.SwfMemory.KIB_PER_PROCESSOR) {
             throw file.source()
                     .fault(
                             firstImplausibleLine,
@@ -97,7 +100,7 @@ final class SwfJobs {
             trace.skip(flaw);
             return;
         }
-        if (fields[REQUESTED_MEMORY] <= 0) {
+        if (fields[REQUESTED_MEMORY] <= 0 && !options.forCluster()) {
             trace.assume(
                     fields[USED_MEMORY] > 0
                             ? "no memory was requested, so the memory used stands for it"
@@ -113,7 +116,11 @@ final class SwfJobs {
         double given = fields[ALLOCATED_PROCESSORS] > 0 ? fields[ALLOCATED_PROCESSORS] : cores;
         double usedCores = Math.min(InputLimits.COUNT, Math.max(0, fields[PROCESSOR_TIME]) * given / fields[RUNTIME]);
         long usedMemory = Math.min(Size.MAX_BYTES, (long) Math.ceil(Math.max(0, fields[USED_MEMORY]) * 1024 * given));
-        trace.add(new TraceJob(job, millis(fields[RUNTIME]), "", "", usedCores, usedMemory));
+        BatchFacts batch = options.forCluster()
+                ? trace.shared(
+                        BatchFacts.of(0, fields[USER] < 0 ? "" : words[USER], fields[GROUP] < 0 ? "" : words[GROUP]))
+                : BatchFacts.NONE;
+        trace.add(new TraceJob(job, millis(fields[RUNTIME]), "", "", usedCores, usedMemory, batch));
     }
 
     private @Nullable String flaw(String id, double[] fields) {
@@ -142,6 +149,9 @@ final class SwfJobs {
     }
 
     private double memoryBytes(double[] fields) {
+        if (options.forCluster()) {
+            return (double) options.memoryPerCore().bytes();
+        }
         if (inBytes && fields[REQUESTED_MEMORY] > 0) {
             return fields[REQUESTED_MEMORY];
         }

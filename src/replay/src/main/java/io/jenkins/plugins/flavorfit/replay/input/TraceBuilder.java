@@ -23,6 +23,7 @@ final class TraceBuilder {
     private final Map<String, Integer> places = new HashMap<>();
     private final Map<String, String> texts = new HashMap<>();
     private final Map<Demand, Demand> demands = new HashMap<>();
+    private final Map<BatchFacts, BatchFacts> batchFacts = new HashMap<>();
     private final Map<String, Long> skipped = new TreeMap<>();
     private final Map<String, Long> assumed = new TreeMap<>();
     private int records;
@@ -34,6 +35,10 @@ final class TraceBuilder {
 
     String shared(String text) {
         return texts.computeIfAbsent(text, Function.identity());
+    }
+
+    BatchFacts shared(BatchFacts facts) {
+        return batchFacts.computeIfAbsent(facts, Function.identity());
     }
 
     boolean has(String id) {
@@ -92,6 +97,6 @@ final class TraceBuilder {
             throw source.fault("the submit times can span at most 100 years");
         }
         jobs.replaceAll(job -> job.submittedAt(job.job().submittedAt() - first));
-        return new Trace(source.name(), format, Collections.unmodifiableList(jobs), skipped, assumed);
+        return new Trace(source.name(), format, Collections.unmodifiableList(jobs), skipped, assumed, first);
     }
 }

@@ -12,7 +12,17 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
  * @param usedMemoryBytes its peak; zero if that was not recorded
  */
 public record TraceJob(
-        Job job, long runtimeMillis, String command, String label, double usedCores, long usedMemoryBytes) {
+        Job job,
+        long runtimeMillis,
+        String command,
+        String label,
+        double usedCores,
+        long usedMemoryBytes,
+        BatchFacts batch) {
+    public TraceJob(Job job, long runtimeMillis, String command, String label, double usedCores, long usedMemoryBytes) {
+        this(job, runtimeMillis, command, label, usedCores, usedMemoryBytes, BatchFacts.NONE);
+    }
+
     public TraceJob(Job job, long runtimeMillis, String command, String label) {
         this(job, runtimeMillis, command, label, 0, 0);
     }
@@ -26,14 +36,18 @@ public record TraceJob(
     }
 
     public TraceJob with(Job changed) {
-        return new TraceJob(changed, runtimeMillis, command, label, usedCores, usedMemoryBytes);
+        return new TraceJob(changed, runtimeMillis, command, label, usedCores, usedMemoryBytes, batch);
     }
 
     public TraceJob lasting(long millis) {
-        return new TraceJob(job, millis, command, label, usedCores, usedMemoryBytes);
+        return new TraceJob(job, millis, command, label, usedCores, usedMemoryBytes, batch);
     }
 
     public TraceJob using(double cores, long memoryBytes) {
-        return new TraceJob(job, runtimeMillis, command, label, cores, memoryBytes);
+        return new TraceJob(job, runtimeMillis, command, label, cores, memoryBytes, batch);
+    }
+
+    public TraceJob with(BatchFacts facts) {
+        return new TraceJob(job, runtimeMillis, command, label, usedCores, usedMemoryBytes, facts);
     }
 }

@@ -14,10 +14,24 @@ import org.jspecify.annotations.Nullable;
  * @param mapping for any other CSV: the file's heading for each of our columns
  * @param swfMemory null to go by the standard, and refuse a log that seems not to
  * @param defaultDemand for jobs whose size was not recorded
+ * @param forCluster whether jobs take whole nodes, so that their {@link BatchFacts} count and their memory does not
  */
 public record TraceOptions(
-        List<String> columns, Map<String, String> mapping, @Nullable SwfMemory swfMemory, Demand defaultDemand) {
+        List<String> columns,
+        Map<String, String> mapping,
+        @Nullable SwfMemory swfMemory,
+        Demand defaultDemand,
+        boolean forCluster) {
     public static final TraceOptions NONE = new TraceOptions(List.of(), Map.of(), null, Demand.DEFAULT);
+
+    public TraceOptions(
+            List<String> columns, Map<String, String> mapping, @Nullable SwfMemory swfMemory, Demand defaultDemand) {
+        this(columns, mapping, swfMemory, defaultDemand, false);
+    }
+
+    Traces.Purpose purpose() {
+        return forCluster ? Traces.Purpose.CLUSTER : Traces.Purpose.REPLAY;
+    }
 
     /** What field 10 of an SWF log holds. */
     public enum SwfMemory {

@@ -7,6 +7,7 @@ public final class Traces {
     /** What the jobs are read for, which decides the columns that they need. */
     public enum Purpose {
         REPLAY,
+        CLUSTER,
         PLAN,
         RUN
     }
@@ -30,7 +31,7 @@ public final class Traces {
     public static Trace read(Source source, TraceOptions options) {
         return TextFile.read(source, file -> {
             if (options.mapping().isEmpty()) {
-                return read(file, Layout.ofTrace(file, options.columns()), options);
+                return read(file, Layout.ofTrace(file, CsvJobs.columns(options.purpose()), options.columns()), options);
             }
             MappedJobs jobs = new MappedJobs(options);
             if (Layout.recognise(file, jobs.headings()) instanceof Layout.Table table) {
@@ -42,8 +43,8 @@ public final class Traces {
 
     private static Trace read(TextFile file, Layout layout, TraceOptions options) throws IOException {
         if (layout instanceof Layout.Table table) {
-            return CsvJobs.columns(Purpose.REPLAY).areIn(table)
-                    ? new CsvJobs(Purpose.REPLAY).read(file, table)
+            return CsvJobs.columns(options.purpose()).areIn(table)
+                    ? new CsvJobs(options.purpose()).read(file, table)
                     : NextflowJobs.read(file, table, options);
         }
         if (layout instanceof SacctLayout sacct) {

@@ -13,7 +13,7 @@ public final class Headcount {
     private final long[] arrivals;
     private final long[] departures;
 
-    private Headcount(LongStream arrivals, LongStream departures) {
+    public Headcount(LongStream arrivals, LongStream departures) {
         this.arrivals = arrivals.sorted().toArray();
         this.departures = departures.sorted().toArray();
     }

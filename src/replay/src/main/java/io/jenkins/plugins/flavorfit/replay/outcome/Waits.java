@@ -1,11 +1,16 @@
 package io.jenkins.plugins.flavorfit.replay.outcome;
 
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /** How long the jobs that started had waited, in milliseconds. Percentiles are by nearest rank. */
 public record Waits(double mean, long median, long p95, long longest) {
     public static Waits of(Schedule schedule) {
-        long[] waits = schedule.started().mapToLong(JobRun::waitMillis).sorted().toArray();
+        return of(schedule.started().mapToLong(JobRun::waitMillis));
+    }
+
+    public static Waits of(LongStream millis) {
+        long[] waits = millis.sorted().toArray();
         if (waits.length == 0) {
             return new Waits(0, 0, 0, 0);
         }

@@ -12,13 +12,13 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
 /** Writes {@code jobs.csv} and {@code machines.csv}. */
-final class CsvFiles {
+public final class CsvFiles {
     /** How the files begin in every version. */
-    static final String JOBS_START = "id,submit,start,end,machine,status";
+    public static final String JOBS_START = "id,submit,start,end,machine,status";
 
-    static final String MACHINES_START = "machine,flavor,requested,ready,released,cost";
+    public static final String MACHINES_START = "machine,flavor,requested,ready,released,cost";
 
-    private static final CSVFormat FORMAT =
+    public static final CSVFormat FORMAT =
             CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
 
     private CsvFiles() {}

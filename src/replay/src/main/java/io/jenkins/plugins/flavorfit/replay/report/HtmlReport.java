@@ -1,6 +1,5 @@
 package io.jenkins.plugins.flavorfit.replay.report;
 
-import com.samskivert.mustache.Mustache;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
@@ -10,14 +9,11 @@ import io.jenkins.plugins.flavorfit.replay.outcome.Tenancies;
 import io.jenkins.plugins.flavorfit.replay.outcome.Waits;
 import java.io.File;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.commons.io.IOUtils;
 
 /** The page for people. It is one file, loads nothing, runs no script, and does not grow with the trace. */
 public final class HtmlReport {
@@ -25,8 +21,6 @@ public final class HtmlReport {
 
     private static final int MAX_DRAWN_JOBS = 2000;
     private static final int MIN_DRAWN_JOBS = 20;
-    private static final int MAX_PROBLEMS = 10;
-    private static final int MAX_CAVEATS = 100;
 
     private HtmlReport() {}
 
@@ -71,27 +65,12 @@ public final class HtmlReport {
         page.put("simulated", outcome.simulated());
         page.put("source", new File(outcome.trace().source()).getName());
         page.put("figures", figures(outcome));
-        page.put("caveats", caveats(outcome));
-        List<Map<String, String>> problems = problems(outcome.schedule());
-        page.put("problems", problems);
-        page.put("hasProblems", !problems.isEmpty());
-        page.put(
-                "settings",
-                outcome.settings().entrySet().stream()
-                        .map(setting -> Map.of("name", setting.getKey(), "value", setting.getValue()))
-                        .toList());
+        Page.close(page, Wording.caveats(outcome), problems(outcome.schedule()), outcome.settings());
         return page;
     }
 
     private static String render(Map<String, Object> page) throws IOException {
-        return Mustache.compiler()
-                .withLoader(name -> new StringReader(resource(name)))
-                .compile(resource("report.html"))
-                .execute(page);
-    }
-
-    private static String resource(String name) throws IOException {
-        return IOUtils.toString(HtmlReport.class.getResource(name), StandardCharsets.UTF_8);
+        return Page.render("report.html", page);
     }
 
     private static List<Map<String, String>> figures(Outcome outcome) {
@@ -106,39 +85,24 @@ public final class HtmlReport {
                         "with no boot, idle time or spare room; the bill is %,.2f times this",
                         cost / bound);
         return List.of(
-                figure("Cost", Wording.money(cost), cost == null ? hours : "in the catalog's currency, for " + hours),
-                figure("Lower bound", Wording.money(bound), ratio),
-                figure(
+                Page.figure(
+                        "Cost", Wording.money(cost), cost == null ? hours : "in the catalog's currency, for " + hours),
+                Page.figure("Lower bound", Wording.money(bound), ratio),
+                Page.figure(
                         "Mean wait",
                         Durations.format(Math.round(waits.mean())),
                         "median " + Durations.format(waits.median())),
-                figure(
+                Page.figure(
                         "95% waited at most",
                         Durations.format(waits.p95()), "longest " + Durations.format(waits.longest())));
-    }
-
-    private static Map<String, String> figure(String name, String value, String note) {
-        return Map.of("name", name, "value", value, "note", note);
-    }
-
-    private static List<String> caveats(Outcome outcome) {
-        List<String> all = Wording.caveats(outcome);
-        List<String> lines = new ArrayList<>();
-        all.stream().limit(MAX_CAVEATS).map(Wording::shortenSentence).forEach(lines::add);
-        if (all.size() > MAX_CAVEATS) {
-            lines.add("And " + Wording.whole(all.size() - MAX_CAVEATS) + " more, which summary.json lists.");
-        }
-        return lines;
     }
 
     private static List<Map<String, String>> problems(Schedule schedule) {
         return schedule.jobs().stream()
                 .filter(run -> run.status() != JobRun.Status.DONE)
-                .limit(MAX_PROBLEMS)
-                .map(run -> Map.of(
-                        "job", Wording.shorten((run.job().id() + " " + run.job().name()).strip()),
-                        "status", run.status().toString(),
-                        "reason", Wording.shortenSentence(run.reason())))
+                .limit(Page.MAX_PROBLEMS)
+                .map(run -> Page.problem(
+                        run.job().id() + " " + run.job().name(), run.status().toString(), run.reason()))
                 .toList();
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** JSON for scripts: ASCII, so that no terminal's encoding can spoil it. */
 public final class Json {
     /** Of {@code summary.json} and the files beside it. It rises only if a field changes its meaning or goes. */
-    private static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 1;
 
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)

@@ -10,8 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The folder that gets an outcome's files. */
 public final class OutputFolder {
@@ -22,8 +24,9 @@ public final class OutputFolder {
 
     private final Path folder;
 
+    /** What a file is to hold. */
     @FunctionalInterface
-    private interface Content {
+    public interface Content {
         void writeTo(Writer out) throws IOException;
     }
 
@@ -85,22 +88,40 @@ public final class OutputFolder {
     }
 
     private void write(Outcome outcome, String summary, Content report) {
-        write(JOBS, out -> CsvFiles.writeJobs(outcome.schedule(), out));
-        write(MACHINES, out -> CsvFiles.writeMachines(outcome.schedule(), out));
-        write(SUMMARY, out -> out.write(summary + "\n"));
-        write(REPORT, report);
+        write(
+                out -> CsvFiles.writeJobs(outcome.schedule(), out),
+                out -> CsvFiles.writeMachines(outcome.schedule(), out),
+                summary,
+                report);
     }
 
-    private void write(String name, Content content) {
-        try (Writer out = Files.newBufferedWriter(folder.resolve(name))) {
+    public void write(Content jobs, Content machines, String summary, Content report) {
+        writeFile(folder.resolve(JOBS), jobs);
+        writeFile(folder.resolve(MACHINES), machines);
+        writeFile(folder.resolve(SUMMARY), out -> out.write(summary + "\n"));
+        writeFile(folder.resolve(REPORT), report);
+    }
+
+    /** Whether this is one of the files that the folder gets. */
+    public boolean gets(Path file) {
+        return Stream.of(JOBS, MACHINES, SUMMARY, REPORT).anyMatch(name -> folder.resolve(name)
+                .toAbsolutePath()
+                .normalize()
+                .equals(file.toAbsolutePath().normalize()));
+    }
+
+    public static void writeFile(Path file, Content content) {
+        try (Writer out = Files.newBufferedWriter(file)) {
             content.writeTo(out);
         } catch (IOException e) {
-            throw unwritable(folder.resolve(name), e);
+            throw unwritable(file, e);
         }
     }
 
     private static BadInputException unwritable(Path path, IOException e) {
-        String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+        String cause = e instanceof AccessDeniedException
+                ? "permission denied"
+                : e instanceof NoSuchFileException ? "no such folder" : e.getMessage();
         return new BadInputException(
                 path + ": cannot be written: " + (e instanceof FileAlreadyExistsException ? "not a folder" : cause), e);
     }

@@ -10,32 +10,32 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A stretch of time laid across a chart. */
-record TimeAxis(long from, long to) {
+public record TimeAxis(long from, long to) {
     private static final int MAX_TICKS = 8;
     private static final long[] STEP_SECONDS = {
         1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400, 172_800, 432_000
     };
 
-    TimeAxis {
+    public TimeAxis {
         to = Math.max(to, from + 1);
     }
 
     /** From 0 to 100. */
-    double position(long moment) {
+    public double position(long moment) {
         return 100.0 * (Math.min(to, Math.max(from, moment)) - from) / (to - from);
     }
 
-    boolean overlaps(long start, long end) {
+    public boolean overlaps(long start, long end) {
         return start <= to && end >= from;
     }
 
     /** As CSS. */
-    String span(long start, long end) {
+    public String span(long start, long end) {
         return "left:" + percent(position(start)) + "%;width:" + percent(position(end) - position(start)) + "%";
     }
 
     /** Labelled by the time since {@code from}, for a chart that is {@code zoom} times as wide as the page. */
-    List<Map<String, String>> ticks(int zoom) {
+    public List<Map<String, String>> ticks(int zoom) {
         long most = (long) MAX_TICKS * zoom;
         long step = Arrays.stream(STEP_SECONDS)
                 .map(seconds -> seconds * Durations.SECOND)
@@ -65,7 +65,7 @@ record TimeAxis(long from, long to) {
     }
 
     /** Fine enough for the deepest zoom. */
-    static String percent(double value) {
+    public static String percent(double value) {
         return BigDecimal.valueOf(Math.round(value * 1000), 3)
                 .stripTrailingZeros()
                 .toPlainString();

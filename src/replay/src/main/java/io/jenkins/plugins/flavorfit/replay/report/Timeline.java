@@ -1,7 +1,6 @@
 package io.jenkins.plugins.flavorfit.replay.report;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
-import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
@@ -16,8 +15,6 @@ import java.util.Optional;
 
 /** Jobs on their machines. Machines of one size that follow each other share a lane. */
 final class Timeline {
-    /** As in the style sheet. */
-    private static final List<Integer> ZOOMS = List.of(1, 4, 16, 64);
 
     private static final int MAX_LANES = 150;
 
@@ -73,20 +70,7 @@ final class Timeline {
                     new Timeline(schedule, tenancies, stretch, stretch.machine() == null ? maxJobs : maxJobs / 2);
             stretches.add(timeline.draw(stretches.size(), boxes));
         }
-        return Map.of(
-                "stretches",
-                stretches,
-                "choice",
-                stretches.size() > 1,
-                "zooms",
-                ZOOMS.stream()
-                        .map(zoom -> Map.of("zoom", zoom, "chosen", zoom == 1))
-                        .toList(),
-                "legend",
-                boxes.legend(),
-                // Thousands of tab stops would keep a keyboard from the rest of the page.
-                "tabIndex",
-                schedule.jobs().size() <= 100 ? 0 : -1);
+        return Page.lanes(stretches, boxes.legend(), schedule.jobs().size());
     }
 
     private Map<String, Object> draw(int number, JobBoxes boxes) {
@@ -94,28 +78,14 @@ final class Timeline {
         List<Shown> drawn =
                 lanes.stream().flatMap(lane -> lane.machines().stream()).toList();
         long jobs = drawn.stream().mapToLong(each -> each.jobs().size()).sum();
-        String extent = part(jobs, jobsInStretch, "job") + " on " + part(drawn.size(), machines.size(), "machine")
-                + ", over " + Durations.format(axis.to() - axis.from()) + " from "
-                + (axis.from() == 0 ? "" : Durations.format(axis.from()) + " after ") + "the first submit.";
-        return Map.of(
-                "number",
+        String extent =
+                Page.part(jobs, jobsInStretch, "job") + " on " + Page.part(drawn.size(), machines.size(), "machine");
+        return Page.stretch(
                 number,
-                "chosen",
-                number == 0,
-                "title",
                 stretch.title(),
-                "extent",
+                axis,
                 extent,
-                "axes",
-                ZOOMS.stream()
-                        .map(zoom -> Map.of("zoom", zoom, "ticks", axis.ticks(zoom)))
-                        .toList(),
-                "lanes",
                 lanes.stream().map(lane -> draw(lane, boxes)).toList());
-    }
-
-    private static String part(long drawn, long all, String noun) {
-        return (drawn < all ? Wording.whole(drawn) + " of " : "") + Wording.count(all, noun);
     }
 
     /** Largest first. */

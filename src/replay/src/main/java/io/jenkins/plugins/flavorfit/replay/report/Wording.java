@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.replay.report;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import java.math.BigDecimal;
@@ -44,8 +45,14 @@ public final class Wording {
         if (failed > 0) {
             lines.add(count(failed, "job") + " failed.");
         }
-        outcome.trace().skipped().forEach((why, n) -> lines.add("Skipped " + count(n, "record") + ": " + why + "."));
-        outcome.trace().assumed().forEach((what, n) -> lines.add("For " + count(n, "job") + ", " + what + "."));
+        lines.addAll(caveats(outcome.trace()));
+        return lines;
+    }
+
+    public static List<String> caveats(Trace trace) {
+        List<String> lines = new ArrayList<>();
+        trace.skipped().forEach((why, n) -> lines.add("Skipped " + count(n, "record") + ": " + why + "."));
+        trace.assumed().forEach((what, n) -> lines.add("For " + count(n, "job") + ", " + what + "."));
         return lines;
     }
 
@@ -57,7 +64,7 @@ public final class Wording {
         return whole(amount) + " " + noun + (amount == 1 ? "" : "s");
     }
 
-    static String shorten(String name) {
+    public static String shorten(String name) {
         return cut(name, MAX_NAME);
     }
 
@@ -75,7 +82,7 @@ public final class Wording {
         return amount == null ? "no price" : amount(amount);
     }
 
-    static String whole(long amount) {
+    public static String whole(long amount) {
         return String.format(Locale.ROOT, "%,d", amount);
     }
 

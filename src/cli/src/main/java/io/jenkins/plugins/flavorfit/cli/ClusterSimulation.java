@@ -1,0 +1,99 @@
+package io.jenkins.plugins.flavorfit.cli;
+
+import io.jenkins.plugins.flavorfit.replay.cluster.ClusterOutcome;
+import io.jenkins.plugins.flavorfit.replay.cluster.ClusterReplay;
+import io.jenkins.plugins.flavorfit.replay.cluster.Workload;
+import io.jenkins.plugins.flavorfit.replay.cluster.mates.Pair;
+import io.jenkins.plugins.flavorfit.replay.cluster.queue.Cluster;
+import io.jenkins.plugins.flavorfit.replay.cluster.report.ClusterFiles;
+import io.jenkins.plugins.flavorfit.replay.cluster.report.ClusterWording;
+import io.jenkins.plugins.flavorfit.replay.input.Source;
+import io.jenkins.plugins.flavorfit.replay.input.Trace;
+import io.jenkins.plugins.flavorfit.replay.report.OutputFolder;
+import io.jenkins.plugins.flavorfit.replay.report.Wording;
+import io.jenkins.plugins.flavorfit.replay.simulation.Progress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** {@code simulate --cluster}. */
+record ClusterSimulation(ClusterOptions options, TraceReading reading, ShapeOptions shape, Terminal terminal) {
+
+    void run(Reporting reporting, long seed, boolean watch) {
+        // All that is quick to refuse comes before the traces, which may be large.
+        List<ClusterOptions.Site> sites = options.sites();
+        MateOptions mates = options.mates();
+        mates.check(options.given(), sites.size());
+        ClusterReplay.Rules rules = new ClusterReplay.Rules(
+                options.scheduling(), mates.rules(), options.io().model());
+        shape.onNodes(sites.stream().mapToInt(site -> site.cluster().nodes()).sum());
+        shape.check();
+
+        Map<String, String> words = new LinkedHashMap<>();
+        List<Workload.Part> parts = read(sites, words);
+        Workload recorded = Workload.of(parts, options.assumedWalltimeMillis());
+        Workload workload = new Workload(
+                recorded.clusters(),
+                shape.apply(recorded.trace(), path -> reading.readForCluster(Source.of(path)), words));
+        options.describe(words);
+        List<Pair> pairs = mates.pairs(parts, workload, seed, words);
+        IoOptions.describe(rules.io(), workload.trace(), words);
+        List<Path> inputs = Stream.concat(
+                        sites.stream().map(ClusterOptions.Site::trace), Stream.of(mates.file(), shape.otherTrace()))
+                .filter(Objects::nonNull)
+                .toList();
+        OutputFolder folder = reporting.folder(terminal, inputs.toArray(new Path[0]));
+        mates.write(pairs, inputs, folder);
+
+        words.forEach(terminal::show);
+        ClusterOutcome outcome = replay(workload, pairs, rules, watch);
+        terminal.say("");
+        terminal.say(ClusterWording.answer(outcome));
+        ClusterWording.details(outcome).forEach(terminal::say);
+        ClusterWording.caveats(outcome).forEach(terminal::say);
+        if (folder != null) {
+            ClusterFiles.write(outcome, words, folder);
+            terminal.say("Report: " + folder.report());
+        }
+        terminal.answer(() -> ClusterFiles.summary(outcome));
+    }
+
+    private List<Workload.Part> read(List<ClusterOptions.Site> sites, Map<String, String> words) {
+        List<Workload.Part> parts = new ArrayList<>();
+        for (ClusterOptions.Site site : sites) {
+            Cluster cluster = site.cluster();
+            Trace trace = reading.readForCluster(Source.of(site.trace()));
+            Integer cores = options.coresPerNode(parts.size());
+            parts.add(new Workload.Part(cluster, trace, cores));
+            words.put(
+                    sites.size() == 1 ? "Cluster" : "Cluster " + parts.size(),
+                    cluster.name() + ", " + Wording.count(cluster.nodes(), "node")
+                            + (cores == null ? "" : " of " + Wording.count(cores, "core"))
+                            + (sites.size() == 1 ? "" : ", " + cluster.scheme() + "s") + "; "
+                            + TraceReading.describe(trace));
+        }
+        if (!Workload.haveSameClock(parts)) {
+            words.put("Clock", "the traces lie over a week apart, so each counts from its own first submit");
+        }
+        return parts;
+    }
+
+    private ClusterOutcome replay(Workload workload, List<Pair> pairs, ClusterReplay.Rules rules, boolean watch) {
+        try (Display display = terminal.display(1, watch)) {
+            if (display == null) {
+                return ClusterReplay.of(workload, pairs, rules, ClusterReplay.Watcher.NONE);
+            }
+            Progress progress = display.of(0);
+            ClusterLines lines = new ClusterLines(
+                    System.getenv().getOrDefault("NO_COLOR", "").isEmpty());
+            return ClusterReplay.of(workload, pairs, rules, (done, now, schedulers) -> {
+                progress.reached(done);
+                display.show(done, () -> lines.of(now, schedulers));
+            });
+        }
+    }
+}
