@@ -210,6 +210,11 @@ public abstract class AgentTemplate implements Describable<AgentTemplate> {
             return Fields.check(value, AgentTemplate::classes);
         }
 
+        /** Whether its machines are nodes of blocks. */
+        public boolean isBatchQueue() {
+            return false;
+        }
+
         public List<NodePropertyDescriptor> getNodePropertyDescriptors() {
             return NodeProperty.all().stream()
                     .filter(descriptor -> descriptor.isApplicable(FlavorfitAgent.class))

@@ -44,8 +44,12 @@ final class Fields {
     }
 
     static double price(String text) {
+        return decimal(text, "a price; write a number such as 0.5");
+    }
+
+    static double decimal(String text, String what) {
         if (!text.strip().matches("\\d{1,12}(\\.\\d+)?|\\.\\d+")) {
-            throw new BadInputException("'" + text + "' is not a price; write a number such as 0.5");
+            throw new BadInputException("'" + text + "' is not " + what);
         }
         return Double.parseDouble(text);
     }

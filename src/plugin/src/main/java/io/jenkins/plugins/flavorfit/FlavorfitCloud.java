@@ -134,13 +134,25 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
         return new Settings(
                 templates,
                 new Overheads(
-                        Fields.read("memoryOverhead", memoryOverhead, Overhead::parse, Overhead.DEFAULT_MEMORY),
-                        Fields.read("diskOverhead", diskOverhead, Overhead::parse, Overhead.DEFAULT_DISK)),
+                        Fields.read(
+                                "memoryOverhead",
+                                memoryOverhead,
+                                Overhead::parse,
+                                usualOverheads().memory()),
+                        Fields.read(
+                                "diskOverhead",
+                                diskOverhead,
+                                Overhead::parse,
+                                usualOverheads().disk())),
                 limits,
                 billing(),
                 preferences(),
                 Timing.LIVE.withStartTimeout(Fields.read(
                         "startTimeout", startTimeout, Durations::parseMillis, Timing.LIVE.startTimeoutMillis())));
+    }
+
+    Overheads usualOverheads() {
+        return Overheads.DEFAULT;
     }
 
     @Restricted(NoExternalUse.class)

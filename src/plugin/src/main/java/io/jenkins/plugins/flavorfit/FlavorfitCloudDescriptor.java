@@ -46,6 +46,11 @@ public abstract class FlavorfitCloudDescriptor extends Descriptor<Cloud> {
                 this, request, false, (cloud, provider) -> Map.of("choices", choices(provider, Fields.trimmed(field))));
     }
 
+    /** Whether its machines are nodes of blocks. */
+    public boolean isBatchQueue() {
+        return false;
+    }
+
     /** What the cloud offers for a field of a template, each value with a hint. */
     Map<String, String> choices(Provider provider, String field) throws CloudException {
         return Map.of();

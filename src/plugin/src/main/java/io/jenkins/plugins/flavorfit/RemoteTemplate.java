@@ -4,7 +4,6 @@ import com.cloudbees.jenkins.plugins.sshcredentials.SSHUserPrivateKey;
 import hudson.Util;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
-import hudson.util.Secret;
 import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
 import io.jenkins.plugins.flavorfit.clouds.ssh.ConsoleCheckedPins;
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
@@ -14,8 +13,6 @@ import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Console;
 import io.jenkins.plugins.flavorfit.engine.cloud.UserData;
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import jenkins.util.SystemProperties;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +23,7 @@ import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A template whose machines are in a real cloud. */
-public abstract class RemoteTemplate extends AgentTemplate {
+public abstract class RemoteTemplate extends JavaTemplate {
     public static final int DEFAULT_SSH_PORT = 22;
 
     private final String image;
@@ -34,12 +31,8 @@ public abstract class RemoteTemplate extends AgentTemplate {
     private @Nullable String securityGroups;
     private String sshCredentialsId = "";
     private int sshPort = DEFAULT_SSH_PORT;
-    private @Nullable String workDirectory;
-    private @Nullable String javaPath;
     private Connection connection = Connection.SSH;
     private boolean strictHostKeys;
-    private @Nullable String initScript;
-    private @Nullable String jvmOptions;
     private @Nullable String userData;
     private @Nullable String inboundUser;
 
@@ -64,7 +57,7 @@ public abstract class RemoteTemplate extends AgentTemplate {
     @Restricted(NoExternalUse.class)
     @Override
     public @Nullable String scriptBeforeAgent() {
-        return initScript;
+        return getInitScript();
     }
 
     /** What its machines are handed at launch. */
@@ -77,34 +70,22 @@ public abstract class RemoteTemplate extends AgentTemplate {
         if (url == null) {
             throw new BadInputException("inbound agents need Jenkins' URL; set it under Manage Jenkins, System");
         }
-        return new InboundUserData(url, userData, initScript, inboundUser, workDirectory, javaCommand());
+        return new InboundUserData(url, userData, getInitScript(), inboundUser, getWorkDirectory(), javaCommand());
     }
 
     SshSettings sshSettings() {
-        SSHUserPrivateKey login =
-                StoredCredentials.find(SSHUserPrivateKey.class, sshCredentialsId, "SSH username with private key");
-        String key = login.getPrivateKeys().stream().findFirst().orElse("");
-        return new SshSettings(login.getUsername(), sshPort, key, Secret.toString(login.getPassphrase()), null);
+        return StoredCredentials.ssh(sshCredentialsId, sshPort);
     }
 
     @Restricted(NoExternalUse.class)
     @Override
     public String workDirectoryOn(String machineId, String address) {
-        return workDirectory(workDirectory, machineId);
+        return workDirectory(getWorkDirectory(), machineId);
     }
 
     static String workDirectory(@Nullable String configured, String machineId) {
         // Machines may share a home over the network.
         return configured == null ? "flavorfit/" + machineId : configured;
-    }
-
-    @Restricted(NoExternalUse.class)
-    @Override
-    public List<String> javaCommand() {
-        return Stream.concat(
-                        Stream.of(javaPath == null ? "java" : javaPath),
-                        Stream.of(Util.tokenize(Util.fixNull(jvmOptions))))
-                .toList();
     }
 
     public String getImage() {
@@ -147,24 +128,6 @@ public abstract class RemoteTemplate extends AgentTemplate {
         this.sshPort = sshPort;
     }
 
-    public @Nullable String getWorkDirectory() {
-        return workDirectory;
-    }
-
-    @DataBoundSetter
-    public void setWorkDirectory(@Nullable String workDirectory) {
-        this.workDirectory = Util.fixEmptyAndTrim(workDirectory);
-    }
-
-    public @Nullable String getJavaPath() {
-        return javaPath;
-    }
-
-    @DataBoundSetter
-    public void setJavaPath(@Nullable String javaPath) {
-        this.javaPath = Util.fixEmptyAndTrim(javaPath);
-    }
-
     public Connection getConnection() {
         return connection;
     }
@@ -181,24 +144,6 @@ public abstract class RemoteTemplate extends AgentTemplate {
     @DataBoundSetter
     public void setStrictHostKeys(boolean strictHostKeys) {
         this.strictHostKeys = strictHostKeys;
-    }
-
-    public @Nullable String getInitScript() {
-        return initScript;
-    }
-
-    @DataBoundSetter
-    public void setInitScript(@Nullable String initScript) {
-        this.initScript = Util.fixEmptyAndTrim(initScript);
-    }
-
-    public @Nullable String getJvmOptions() {
-        return jvmOptions;
-    }
-
-    @DataBoundSetter
-    public void setJvmOptions(@Nullable String jvmOptions) {
-        this.jvmOptions = Util.fixEmptyAndTrim(jvmOptions);
     }
 
     public @Nullable String getUserData() {

@@ -1,11 +1,14 @@
 package io.jenkins.plugins.flavorfit;
 
+import com.cloudbees.jenkins.plugins.sshcredentials.SSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.CredentialsMatchers;
 import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardListBoxModel;
 import hudson.security.ACL;
 import hudson.util.ListBoxModel;
+import hudson.util.Secret;
+import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,12 @@ final class StoredCredentials {
             throw new BadInputException("there are no credentials of the kind '" + kind + "' with the id '" + id + "'");
         }
         return found;
+    }
+
+    static SshSettings ssh(String id, int port) {
+        SSHUserPrivateKey login = find(SSHUserPrivateKey.class, id, "SSH username with private key");
+        String key = login.getPrivateKeys().stream().findFirst().orElse("");
+        return new SshSettings(login.getUsername(), port, key, Secret.toString(login.getPassphrase()), null);
     }
 
     static ListBoxModel choices(Class<? extends StandardCredentials> type, @Nullable String current) {

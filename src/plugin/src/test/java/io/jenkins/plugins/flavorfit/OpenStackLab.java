@@ -1,17 +1,12 @@
 package io.jenkins.plugins.flavorfit;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.cloudbees.jenkins.plugins.sshcredentials.impl.BasicSSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
 import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
-import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
-import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -21,10 +16,7 @@ public final class OpenStackLab {
     private OpenStackLab() {}
 
     private static String inLab(String command) throws IOException, InterruptedException {
-        CommandResult result = new LocalShell(Rig.ROOT)
-                .run("set -e; lab=$(src/labs/openstack-lab env); eval \"$lab\"; " + command, Duration.ofMinutes(2));
-        assertThat(result.exitStatus()).as(result.stderr()).isZero();
-        return result.stdout();
+        return Rig.inLab("openstack", command);
     }
 
     /** The lines that {@code openstack ARGUMENTS -f value} prints. */

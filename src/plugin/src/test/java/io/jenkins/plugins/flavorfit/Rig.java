@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import hudson.model.Run;
 import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.casc.yaml.YamlSource;
+import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
@@ -48,6 +50,14 @@ public final class Rig {
         Jenkins.get().setQuietPeriod(0);
         Jenkins.get().clouds.add(cloud);
         return cloud;
+    }
+
+    /** What a command prints, given the variables of a running lab. */
+    static String inLab(String lab, String command) throws IOException, InterruptedException {
+        CommandResult result = new LocalShell(ROOT)
+                .run("set -e; lab=$(src/labs/" + lab + "-lab env); eval \"$lab\"; " + command, Duration.ofMinutes(2));
+        assertThat(result.exitStatus()).as(result.stderr()).isZero();
+        return result.stdout();
     }
 
     public static void configure(String yaml) {

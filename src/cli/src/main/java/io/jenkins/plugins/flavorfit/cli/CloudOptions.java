@@ -3,8 +3,14 @@ package io.jenkins.plugins.flavorfit.cli;
 import io.jenkins.plugins.flavorfit.cli.run.CataloguedProvider;
 import io.jenkins.plugins.flavorfit.cli.run.LocalSite;
 import io.jenkins.plugins.flavorfit.cli.run.Site;
+import io.jenkins.plugins.flavorfit.cli.run.SlurmSite;
 import io.jenkins.plugins.flavorfit.cli.run.SshSite;
 import io.jenkins.plugins.flavorfit.clouds.local.LocalProvider;
+import io.jenkins.plugins.flavorfit.clouds.slurm.BlockTemplate;
+import io.jenkins.plugins.flavorfit.clouds.slurm.LoginNode;
+import io.jenkins.plugins.flavorfit.clouds.slurm.SlurmProvider;
+import io.jenkins.plugins.flavorfit.clouds.slurm.SlurmSettings;
+import io.jenkins.plugins.flavorfit.clouds.ssh.ListedHostKeys;
 import io.jenkins.plugins.flavorfit.clouds.ssh.SshSettings;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Account;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Provider;
@@ -39,7 +45,7 @@ final class CloudOptions {
             names = "--cloud",
             paramLabel = "NAME",
             description =
-                    "local (the default: folders and processes on this host), openstack (by the OS_* variables) or ec2 (by the AWS_* variables).")
+                    "local (the default: folders and processes on this host), openstack (by the OS_* variables), ec2 (by the AWS_* variables) or slurm.")
     private String cloud = "local";
 
     @Option(names = "--image", paramLabel = "NAME", description = "The image to boot, by name or id.")
@@ -78,11 +84,19 @@ final class CloudOptions {
     @Option(
             names = "--known-hosts",
             paramLabel = "FILE",
-            description = "Must list every machine's host key. Default: each key is pinned on first use.")
+            description =
+                    "Must list every machine's host key. Default: each key is pinned on first use; for a login node, ~/.ssh/known_hosts.")
     private @Nullable Path knownHosts;
 
     @Mixin
     private OpenStackOptions openStackOptions = new OpenStackOptions();
+
+    @Mixin
+    private SlurmOptions slurm = new SlurmOptions();
+
+    boolean isSlurm() {
+        return name().equals("slurm");
+    }
 
     String name() {
         return cloud.toLowerCase(Locale.ROOT);
@@ -94,11 +108,12 @@ final class CloudOptions {
         return switch (name()) {
             case "openstack" -> openStack(environment, owner, catalog);
             case "ec2" -> ec2(environment, owner, catalog);
+            case "slurm" -> slurm(environment, owner, catalog);
             default -> local(catalog);
         };
     }
 
-    /** What could be launched. This needs no SSH login. */
+    /** What could be launched. Only Slurm needs an SSH login for this. */
     List<Flavor> flavors(Map<String, String> environment) throws CloudException {
         check();
         if (name().equals("local")) {
@@ -106,9 +121,12 @@ final class CloudOptions {
             return LocalProvider.CATALOG;
         }
         String owner = "flavorfit-catalog";
-        try (Provider provider = name().equals("ec2")
-                ? ec2Provider(environment, owner, instance(), List.of())
-                : openStackProvider(environment, owner, server())) {
+        try (Provider provider =
+                switch (name()) {
+                    case "ec2" -> ec2Provider(environment, owner, instance(), List.of());
+                    case "slurm" -> slurm(environment, owner, null).provider();
+                    default -> openStackProvider(environment, owner, server());
+                }) {
             return provider.flavors(Template.DEFAULT_NAME);
         }
     }
@@ -118,9 +136,29 @@ final class CloudOptions {
         if (ec2.areGiven() && !name().equals("ec2")) {
             throw new BadInputException("--image-owner, --instance-profile, --public-ip and --spot need --cloud ec2");
         }
-        if (!List.of("local", "openstack", "ec2").contains(name())) {
-            throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack, ec2");
+        if (slurm.areGiven() && !isSlurm()) {
+            throw new BadInputException("--login-node, --partition and the other options for Slurm need --cloud slurm");
         }
+        if (!List.of("local", "openstack", "ec2", "slurm").contains(name())) {
+            throw new BadInputException("there is no cloud '" + cloud + "'; choose from: local, openstack, ec2, slurm");
+        }
+    }
+
+    private Site slurm(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
+        if (Stream.of(image, network, keyPair).anyMatch(Objects::nonNull) || !securityGroups.isEmpty()) {
+            throw new BadInputException("a Slurm cluster has no image, network, key pair or security group");
+        }
+        String host = needed(slurm.loginNode, "--login-node");
+        BlockTemplate template = slurm.template();
+        Path usual = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".ssh", "known_hosts");
+        LoginNode login =
+                new LoginNode(host, ssh(Objects.requireNonNullElse(knownHosts, usual)), new ListedHostKeys(List.of()));
+        Provider provider =
+                new SlurmProvider(new SlurmSettings(login, owner, Map.of(Template.DEFAULT_NAME, template), Map.of()));
+        return new SlurmSite(
+                catalog == null ? provider : new CataloguedProvider(provider, catalog),
+                login,
+                template.workDirectory());
     }
 
     private Site local(@Nullable List<Flavor> catalog) {
@@ -132,13 +170,13 @@ final class CloudOptions {
         // Whoever forgot --cloud does not want the commands to run on this host.
         if (Stream.of(image, network, keyPair, sshUser, sshKey, knownHosts).anyMatch(Objects::nonNull)) {
             throw new BadInputException(
-                    "local machines have no image, network or SSH login; add --cloud openstack or --cloud ec2");
+                    "local machines have no image, network or SSH login; add --cloud openstack, ec2 or slurm");
         }
     }
 
     private Site openStack(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
         ServerTemplate server = server();
-        SshSettings ssh = ssh();
+        SshSettings ssh = ssh(knownHosts);
         Provider provider = openStackProvider(environment, owner, server);
         return new SshSite(catalog == null ? provider : new CataloguedProvider(provider, catalog), ssh);
     }
@@ -155,7 +193,7 @@ final class CloudOptions {
 
     private Site ec2(Map<String, String> environment, String owner, @Nullable List<Flavor> catalog) {
         InstanceTemplate template = instance();
-        SshSettings ssh = ssh();
+        SshSettings ssh = ssh(knownHosts);
         return new SshSite(ec2Provider(environment, owner, template, catalog == null ? List.of() : catalog), ssh);
     }
 
@@ -169,10 +207,10 @@ final class CloudOptions {
                 Ec2Account.fromEnvironment(environment), owner, Map.of(Template.DEFAULT_NAME, template), catalog));
     }
 
-    private SshSettings ssh() {
+    private SshSettings ssh(@Nullable Path hosts) {
         String user = needed(sshUser, "--ssh-user");
         Path file = needed(sshKey, "--ssh-key");
-        SshSettings ssh = new SshSettings(user, sshPort, privateKey(file), null, knownHosts);
+        SshSettings ssh = new SshSettings(user, sshPort, privateKey(file), null, hosts);
         ssh.check();
         return ssh;
     }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.cli;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Overheads;
 import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
 import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
@@ -55,6 +56,10 @@ final class ControlOptions {
 
     @Option(names = "--max-machines", paramLabel = "N", description = "The most machines at once. Default: no cap.")
     private @Nullable Integer maxMachines;
+
+    void assume(Overheads overheads) {
+        fit.assume(overheads);
+    }
 
     Settings settings() {
         return Settings.of(fit.template())

@@ -8,8 +8,10 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What may be bought, and how much of it jobs can use. */
@@ -18,13 +20,13 @@ final class FitOptions {
             names = "--memory-overhead",
             paramLabel = "SIZE",
             description = "All that is taken off a flavor's memory. Default: 512MiB+3%%.")
-    private Overhead memory = Overhead.DEFAULT_MEMORY;
+    private @Nullable Overhead memory;
 
     @Option(
             names = "--disk-overhead",
             paramLabel = "SIZE",
             description = "All that is taken off a flavor's disk. Default: 4GiB.")
-    private Overhead disk = Overhead.DEFAULT_DISK;
+    private @Nullable Overhead disk;
 
     @Option(
             names = "--allow",
@@ -42,8 +44,16 @@ final class FitOptions {
     @Option(names = "--exclude", paramLabel = "PATTERN", description = "Use no flavors with such names.")
     private List<String> exclude = new ArrayList<>();
 
+    private Overheads usual = Overheads.DEFAULT;
+
+    /** Changes the defaults. */
+    void assume(Overheads overheads) {
+        usual = overheads;
+    }
+
     Overheads overheads() {
-        return new Overheads(memory, disk);
+        return new Overheads(
+                Objects.requireNonNullElse(memory, usual.memory()), Objects.requireNonNullElse(disk, usual.disk()));
     }
 
     Template template() {
@@ -52,7 +62,8 @@ final class FitOptions {
     }
 
     void describe(Map<String, String> settings) {
-        settings.put("Overhead", memory + " of memory, " + disk + " of disk");
+        settings.put(
+                "Overhead", overheads().memory() + " of memory, " + overheads().disk() + " of disk");
         if (!include.isEmpty()) {
             settings.put("Only flavors", String.join(", ", include));
         }

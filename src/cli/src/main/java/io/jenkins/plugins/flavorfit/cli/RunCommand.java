@@ -2,12 +2,17 @@ package io.jenkins.plugins.flavorfit.cli;
 
 import io.jenkins.plugins.flavorfit.cli.run.LiveRun;
 import io.jenkins.plugins.flavorfit.cli.run.Site;
+import io.jenkins.plugins.flavorfit.clouds.slurm.SlurmProvider;
+import io.jenkins.plugins.flavorfit.clouds.slurm.SlurmSettings;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.blocks.BlockPlanner;
+import io.jenkins.plugins.flavorfit.engine.blocks.BlockSettings;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.control.Timing;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.plan.Preferences;
 import io.jenkins.plugins.flavorfit.engine.policy.FitPlanner;
 import io.jenkins.plugins.flavorfit.replay.input.Catalogs;
@@ -69,6 +74,9 @@ final class RunCommand implements Callable<Integer> {
     private ControlOptions control = new ControlOptions();
 
     @Mixin
+    private BlockOptions blocks = new BlockOptions();
+
+    @Mixin
     private Reporting reporting = new Reporting();
 
     @Mixin
@@ -80,6 +88,12 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (cloud.isSlurm()) {
+            control.assume(SlurmSettings.NO_OVERHEADS);
+        } else if (!blocks.settings().equals(BlockSettings.DEFAULT)) {
+            throw new BadInputException("the options for a batch queue need --cloud slurm");
+        }
+        Planner planner = cloud.isSlurm() ? new BlockPlanner(blocks.settings()) : new FitPlanner();
         Settings chosen = control.settings();
         Preferences preferences = chosen.preferences();
         // All jobs are known from the start, so none is launched ahead for.
@@ -97,10 +111,8 @@ final class RunCommand implements Callable<Integer> {
             control.describe(words);
             terminal.log("Running " + Wording.count(trace.jobs().size(), "job") + " of " + trace.source() + " on "
                     + cloud.name()
-                    + (site.isMeasurable()
-                            ? ", on machines tagged " + owner + "."
-                            : ", where a machine is a folder on this host."));
-            LiveRun run = new LiveRun(trace.jobs(), site, settings, new FitPlanner(), terminal::log);
+                    + whereabouts(site, owner));
+            LiveRun run = new LiveRun(trace.jobs(), site, settings, planner, terminal::log);
             return finishingOnExit(run, () -> {
                 LiveRun.Result result = run.toTheEnd();
                 site.close();
@@ -110,6 +122,15 @@ final class RunCommand implements Callable<Integer> {
         } finally {
             site.close();
         }
+    }
+
+    private String whereabouts(Site site, String owner) {
+        if (cloud.isSlurm()) {
+            return ", in batch jobs whose names end in " + SlurmProvider.tagOf(owner) + ".";
+        }
+        return site.isMeasurable()
+                ? ", on machines tagged " + owner + "."
+                : ", where a machine is a folder on this host.";
     }
 
     /** Also finds a wrong login or endpoint before anything is launched. */

@@ -5,14 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
+import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.junit.rules.TemporaryFolder;
@@ -39,6 +45,42 @@ final class Cli extends TemporaryFolder {
         String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
         int status = Main.execute(environment, new PrintWriter(out), new PrintWriter(err), words);
         return new Answer(status, out.toString(), err.toString());
+    }
+
+    /** The variables that a running lab exports. */
+    static Map<String, String> lab(String name) throws IOException, InterruptedException {
+        String script = "set -e; lab=$(src/labs/" + name + "-lab env); env -i PATH=\"$PATH\" bash -c \"$lab; env\"";
+        CommandResult result = new LocalShell(ROOT).run(script, Duration.ofMinutes(1));
+        assertThat(result.exitStatus()).as(result.stderr()).isZero();
+        return result.stdout()
+                .lines()
+                .map(line -> line.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    }
+
+    /** Runs the command in a JVM of its own, and presses Ctrl-C once it has printed all these texts. Returns all that it printed. */
+    String interrupt(List<String> arguments, String... texts) throws IOException, InterruptedException {
+        // A process that was started in the background inherits a SIGINT that is ignored.
+        List<String> command = new ArrayList<>(List.of(
+                "env",
+                "--default-signal=INT",
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(arguments);
+        Path log = path("log");
+        Process run = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        while (run.isAlive() && !Stream.of(texts).allMatch(Files.readString(log)::contains)) {
+            Thread.sleep(100);
+        }
+        assertThat(run.isAlive()).as(Files.readString(log)).isTrue();
+        new ProcessBuilder("sh", "-c", "kill -INT " + run.pid()).start().waitFor();
+        assertThat(run.waitFor()).isNotZero();
+        return Files.readString(log);
     }
 
     void refuses(String message, Object... arguments) {

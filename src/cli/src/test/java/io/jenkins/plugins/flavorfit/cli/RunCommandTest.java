@@ -89,6 +89,15 @@ public class RunCommandTest {
     public void refusesOptionsThatCannotWork() {
         cli.refuses("there is no cloud 'mars'", "run", "--cloud", "mars");
         cli.refuses("add --cloud openstack", "run", "--image", "debian");
+        cli.refuses("need --cloud slurm", "run", "--login-node", "login");
+        cli.refuses("need --cloud slurm", "run", "--max-blocks", "2");
+        cli.refuses("needs --login-node", "run", "--cloud", "slurm");
+        cli.refuses(
+                "--time cannot be an extra option",
+                "run",
+                "--cloud=slurm",
+                "--login-node=login",
+                "--sbatch-option=--time=5");
         cli.refuses("--cloud openstack needs --image", "run", "--cloud", "openstack");
     }
 

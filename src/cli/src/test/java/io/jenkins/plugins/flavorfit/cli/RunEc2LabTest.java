@@ -2,8 +2,6 @@ package io.jenkins.plugins.flavorfit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
-import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Account;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Provider;
 import io.jenkins.plugins.flavorfit.ec2.Ec2Settings;
@@ -12,7 +10,6 @@ import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,14 +30,7 @@ public class RunEc2LabTest {
 
     @BeforeClass
     public static void findTheLab() throws Exception {
-        String script = "set -e; lab=$(src/labs/ec2-lab env); eval \"$lab\"; env";
-        CommandResult result = new LocalShell(Cli.ROOT).run(script, Duration.ofMinutes(1));
-        assertThat(result.exitStatus()).as(result.stderr()).isZero();
-        result.stdout()
-                .lines()
-                .filter(line -> line.matches("(AWS|EC2_LAB)_\\w+=.*"))
-                .map(line -> line.split("=", 2))
-                .forEach(pair -> LAB.put(pair[0], pair[1]));
+        LAB.putAll(Cli.lab("ec2"));
         assertThat(LAB.get("AWS_ENDPOINT_URL")).startsWith("http://127.");
     }
 

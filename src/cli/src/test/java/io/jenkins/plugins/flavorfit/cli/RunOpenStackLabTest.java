@@ -2,8 +2,6 @@ package io.jenkins.plugins.flavorfit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.flavorfit.clouds.shell.CommandResult;
-import io.jenkins.plugins.flavorfit.clouds.shell.LocalShell;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -11,7 +9,6 @@ import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,14 +29,7 @@ public class RunOpenStackLabTest {
 
     @BeforeClass
     public static void findTheLab() throws Exception {
-        String script = "set -e; lab=$(src/labs/openstack-lab env); eval \"$lab\"; env";
-        CommandResult result = new LocalShell(Cli.ROOT).run(script, Duration.ofMinutes(1));
-        assertThat(result.exitStatus()).as(result.stderr()).isZero();
-        result.stdout()
-                .lines()
-                .filter(line -> line.matches("(OS|OPENSTACK_LAB)_\\w+=.*"))
-                .map(line -> line.split("=", 2))
-                .forEach(pair -> LAB.put(pair[0], pair[1]));
+        LAB.putAll(Cli.lab("openstack"));
     }
 
     @Test(timeout = 400_000)

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.cli.run;
 
 import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyException;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Console;
@@ -13,6 +14,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Measurement;
 import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
 import io.jenkins.plugins.flavorfit.engine.live.LiveHost;
+import io.jenkins.plugins.flavorfit.engine.plan.Billing;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
@@ -20,6 +22,7 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.input.TraceJob;
 import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Ledger;
+import io.jenkins.plugins.flavorfit.replay.outcome.MachineRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Schedule;
 import io.jenkins.plugins.flavorfit.replay.report.Wording;
 import java.io.IOException;
@@ -69,6 +72,8 @@ public final class LiveRun implements LiveHost {
     private final ConcurrentLinkedQueue<Consumer<Controller>> news = new ConcurrentLinkedQueue<>();
     private final CountDownLatch jobsOver = new CountDownLatch(1);
     private final CountDownLatch machinesGone = new CountDownLatch(1);
+    private final Map<String, Long> blockStarts = new ConcurrentHashMap<>();
+    private final Billing billing;
     private final Ledger ledger;
     private final Shells shells;
     private final Narrator narrator;
@@ -81,7 +86,8 @@ public final class LiveRun implements LiveHost {
     public LiveRun(List<TraceJob> batch, Site site, Settings settings, Planner planner, Consumer<String> log) {
         batch.forEach(job -> jobs.put(job.job().id(), job));
         queued.addAll(jobs.keySet());
-        ledger = new Ledger(settings.billing());
+        billing = settings.billing();
+        ledger = new Ledger(billing);
         shells = new Shells(site);
         narrator = new Narrator(this::now, log);
         news.add(controller ->
@@ -107,7 +113,38 @@ public final class LiveRun implements LiveHost {
             ledger.released(id, now());
         }
         List<JobRun> runs = jobs.keySet().stream().map(ended::get).toList();
-        return new Result(new Schedule(runs, ledger.machines()), left.isEmpty(), misconfiguration);
+        return new Result(
+                new Schedule(
+                        runs,
+                        ledger.machines().stream().map(this::withoutQueueing).toList()),
+                left.isEmpty(),
+                misconfiguration);
+    }
+
+    /** As in a replay, a node counts from the start of its block. */
+    private MachineRun withoutQueueing(MachineRun node) {
+        Long start = blockStarts.get(node.id());
+        if (start == null) {
+            return node;
+        }
+        if (start >= node.released()) {
+            return new MachineRun(
+                    node.id(),
+                    node.flavor(),
+                    node.released(),
+                    null,
+                    node.released(),
+                    node.cost() == null ? null : 0.0,
+                    node.launch());
+        }
+        return MachineRun.billed(
+                        node.id(),
+                        node.flavor(),
+                        Math.max(start, node.requested()),
+                        node.ready(),
+                        node.released(),
+                        billing)
+                .launchedBecause(node.launch());
     }
 
     /** Kills what runs and fails what waits. Any thread may call it. */
@@ -164,7 +201,7 @@ public final class LiveRun implements LiveHost {
     public Measurement connect(Machine machine, Console console) throws CloudException, InterruptedException {
         try {
             return shells.connect(machine, console);
-        } catch (HostKeyException e) {
+        } catch (HostKeyException | BadInputException e) {
             misconfigured(String.valueOf(e.getMessage()));
             throw new CloudException(Failure.Kind.REFUSED, String.valueOf(e.getMessage()));
         } catch (IOException e) {
@@ -188,7 +225,7 @@ public final class LiveRun implements LiveHost {
         tell(controller -> controller.started(id));
         JobProcess process = new JobProcess(
                 shells.of(machine),
-                Shells.WORK_DIRECTORY + "/" + machine.id() + "-" + ++foldersMade,
+                shells.workDirectory(machine) + "/" + machine.id() + "-" + ++foldersMade,
                 job(id),
                 line -> narrator.output(job, line),
                 ending -> tell(controller -> {
@@ -278,6 +315,9 @@ public final class LiveRun implements LiveHost {
 
     @Override
     public void gone(Machine machine) {
+        if (machine.allocation() != null) {
+            blockStarts.put(machine.id(), machine.billedFrom() - origin);
+        }
         ledger.released(machine.id(), now());
         shells.close(machine.id());
     }

@@ -13,7 +13,6 @@ import org.apache.commons.io.IOUtils;
 
 /** The way onto each machine that is up. */
 final class Shells {
-    static final String WORK_DIRECTORY = "flavorfit";
 
     private final Site site;
     private final Map<String, Shell> open = new ConcurrentHashMap<>();
@@ -29,7 +28,11 @@ final class Shells {
             shell = site.connect(machine.id(), Objects.requireNonNull(machine.address()), console);
             open.put(machine.id(), shell);
         }
-        return site.isMeasurable() ? Probe.measure(shell, WORK_DIRECTORY) : Measurement.NONE;
+        return site.isMeasurable() ? Probe.measure(shell, workDirectory(machine)) : Measurement.NONE;
+    }
+
+    String workDirectory(Machine machine) {
+        return site.workDirectory(machine.id(), Objects.requireNonNull(machine.address()));
     }
 
     Shell of(Machine machine) {

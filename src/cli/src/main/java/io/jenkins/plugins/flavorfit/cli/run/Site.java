@@ -12,6 +12,11 @@ public interface Site {
     /** Makes one attempt. */
     Shell connect(String machineId, String address, Console console) throws IOException;
 
+    /** Where commands get their folders. */
+    default String workDirectory(String machineId, String address) {
+        return "flavorfit";
+    }
+
     /** Whether what a machine reports is about that machine, and not about this host. */
     boolean isMeasurable();
 

@@ -17,6 +17,10 @@ public record SshSettings(
         if (user.isBlank()) {
             throw new BadInputException("The SSH user is empty; name the account that the image provides");
         }
+        checkPort(port);
+    }
+
+    public static void checkPort(int port) {
         if (port < 1 || port > 65535) {
             throw new BadInputException(port + " is not an SSH port; write a number from 1 to 65535");
         }

@@ -1,7 +1,9 @@
 package io.jenkins.plugins.flavorfit.plugin.pages;
 
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
@@ -18,6 +20,7 @@ import org.kohsuke.stapler.export.ExportedBean;
  * One machine on the cloud's page.
  *
  * @param pricePerHour null if it has none
+ * @param block null unless it is a node in a batch queue
  */
 @ExportedBean(defaultVisibility = 9)
 @Restricted(NoExternalUse.class)
@@ -29,6 +32,7 @@ public record AgentRow(
         @Exported String state,
         @Exported List<Bar> room,
         @Exported List<Build> builds,
+        @Exported @Nullable InBlock block,
         boolean isNode,
         boolean canDrain) {
 
@@ -43,6 +47,47 @@ public record AgentRow(
     /** @param url null if the user may not see its job */
     @ExportedBean(defaultVisibility = 9)
     public record Build(@Exported String name, @Exported @Nullable String url, @Exported String demand) {}
+
+    /**
+     * Times are in milliseconds.
+     *
+     * @param address the node and its batch job, once the block has started
+     * @param timeLeft null while it is pending
+     * @param expectedStart since 1970, while it is pending and the queue tells one
+     */
+    @ExportedBean(defaultVisibility = 9)
+    public record InBlock(
+            @Exported String id,
+            @Exported int nodes,
+            @Exported long walltime,
+            @Exported @Nullable String address,
+            @Exported @Nullable Long timeLeft,
+            @Exported @Nullable Long expectedStart) {
+        static @Nullable InBlock of(Machine machine) {
+            Allocation place = machine.allocation();
+            if (place == null) {
+                return null;
+            }
+            Block block = place.block();
+            return new InBlock(
+                    block.id(),
+                    block.nodes(),
+                    block.walltimeMillis(),
+                    machine.address(),
+                    place.hasStarted() ? Math.max(0, place.endsAt() - System.currentTimeMillis()) : null,
+                    place.hasStarted() || place.startsAt() == Durations.NEVER ? null : place.startsAt());
+        }
+
+        public String text() {
+            String size = "Block " + id + ", " + Words.count(nodes, "node");
+            if (timeLeft != null) {
+                return size + ": " + Durations.format(timeLeft) + " left, on " + address;
+            }
+            long wait = expectedStart == null ? 0 : expectedStart - System.currentTimeMillis();
+            return size + " for " + Durations.format(walltime)
+                    + (wait > 0 ? ": expected in " + Durations.format(wait) : "");
+        }
+    }
 
     static AgentRow of(Machine machine, Sight sight) {
         Resources has = machine.capacity();
@@ -72,6 +117,7 @@ public record AgentRow(
                 state(machine),
                 room,
                 builds,
+                InBlock.of(machine),
                 FlavorfitAgent.named(machine.id()) != null,
                 machine.isOpen());
     }
@@ -90,6 +136,9 @@ public record AgentRow(
         }
         if (machine.standing() != Machine.Standing.OPEN) {
             return machine.standing() == Machine.Standing.KEPT ? "offline" : "draining";
+        }
+        if (machine.isQueued()) {
+            return "pending";
         }
         if (machine.phase() != Machine.Phase.READY) {
             return machine.readyAt() == Durations.NEVER ? "starting" : "reconnecting";

@@ -84,6 +84,7 @@ public final class Overview {
     @Exported
     public double getPricePerHour() {
         return board.machines().stream()
+                .filter(machine -> !machine.isQueued())
                 .mapToDouble(machine -> machine.offer().flavor().priceOrZero())
                 .sum();
     }

@@ -13,6 +13,7 @@ import io.jenkins.plugins.flavorfit.Ec2Cloud;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.LocalCloud;
 import io.jenkins.plugins.flavorfit.OpenStackCloud;
+import io.jenkins.plugins.flavorfit.SlurmCloud;
 import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
@@ -111,6 +112,13 @@ public abstract class CloudConfigurator<T extends FlavorfitCloud> extends DataBo
     public static final class ForEc2 extends CloudConfigurator<Ec2Cloud> {
         public ForEc2() {
             super(Ec2Cloud.class);
+        }
+    }
+
+    @Extension(optional = true)
+    public static final class ForSlurm extends CloudConfigurator<SlurmCloud> {
+        public ForSlurm() {
+            super(SlurmCloud.class);
         }
     }
 

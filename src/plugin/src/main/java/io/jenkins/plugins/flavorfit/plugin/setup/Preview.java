@@ -2,6 +2,7 @@ package io.jenkins.plugins.flavorfit.plugin.setup;
 
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.blocks.BlockPlanner;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Headroom;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
@@ -9,11 +10,17 @@ import io.jenkins.plugins.flavorfit.engine.control.Settings;
 import io.jenkins.plugins.flavorfit.engine.fit.Catalog;
 import io.jenkins.plugins.flavorfit.engine.fit.Exclusion;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Offers;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.learn.Experience;
 import io.jenkins.plugins.flavorfit.engine.pack.BatchPlan;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
 import io.jenkins.plugins.flavorfit.plugin.builds.Ask;
@@ -25,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -33,6 +41,8 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public final class Preview {
     private static final List<String> COLUMNS =
             List.of("Flavor", "Cores", "Memory", "Usable memory", "Usable disk", "GPUs", "Price an hour");
+
+    private static final List<String> BLOCK_COLUMNS = List.of("Nodes", "Longest block");
 
     private final FlavorfitCloud cloud;
     private final Provider provider;
@@ -48,6 +58,9 @@ public final class Preview {
     /** The quota, and each template's flavors. */
     public Map<String, Object> connection() throws CloudException {
         Catalog catalog = catalog();
+        List<String> columns = cloud.planner() instanceof BlockPlanner
+                ? Stream.concat(COLUMNS.stream(), BLOCK_COLUMNS.stream()).toList()
+                : COLUMNS;
         List<Table> tables = new ArrayList<>();
         for (Template template : cloud.settings().templates()) {
             List<List<String>> rows = catalog.offers().stream()
@@ -56,7 +69,7 @@ public final class Preview {
                     .map(Preview::row)
                     .toList();
             tables.add(new Table(
-                    "Template " + template.name() + " can use " + Words.count(rows.size(), "flavor"), COLUMNS, rows));
+                    "Template " + template.name() + " can use " + Words.count(rows.size(), "flavor"), columns, rows));
         }
         return Map.of("kind", "ok", "message", "Connected. " + quota(provider.headroom()), "tables", tables);
     }
@@ -74,22 +87,48 @@ public final class Preview {
                             ? "Write a label, such as linux && cores=4 && mem=14GB."
                             : "It could never run: " + Route.whyNoTemplate(label, List.of(cloud)) + ".");
         }
-        BatchPlan plan = BatchPlan.of(List.of(ask.job()), catalog());
-
-        if (plan.launches().isEmpty()) {
+        Decision decision = alone(ask.job());
+        if (!(decision instanceof Decision.Launch launch)) {
             return Map.of(
                     "kind",
                     "warning",
                     "message",
-                    "It could never run: it " + plan.refusals().get(0).reason().text() + ".");
+                    "It could never run: " + (decision instanceof Decision.Refuse ? "it " : "")
+                            + decision.reason().text() + ".");
         }
-        Offer offer = plan.launches().get(0).offer();
+        Offer offer = launch.offer();
+        String block = offer.flavor().batch() == null
+                ? ""
+                : "a block of " + Durations.format(launch.walltimeMillis()) + " on "
+                        + Words.count(launch.nodes(), "node") + " of ";
         return Map.of(
                 "kind",
                 "ok",
                 "message",
-                "On its own it would get " + offer + " from template " + offer.template() + ". It needs "
+                "On its own it would get " + block + offer + " from template " + offer.template() + ". It needs "
                         + ask.account() + ".");
+    }
+
+    private Decision alone(Job job) throws CloudException {
+        if (cloud.planner() instanceof BlockPlanner planner) {
+            Settings settings = cloud.settings();
+            return planner.plan(new Snapshot(
+                            0,
+                            List.of(Waiting.newly(job)),
+                            List.of(),
+                            catalog(),
+                            settings.limits(),
+                            settings.billing(),
+                            settings.preferences(),
+                            new Experience(settings.timing().assumedBootMillis()),
+                            null))
+                    .decisions()
+                    .get(0);
+        }
+        BatchPlan plan = BatchPlan.of(List.of(job), catalog());
+        return plan.launches().isEmpty()
+                ? plan.refusals().get(0)
+                : plan.launches().get(0);
     }
 
     private Catalog catalog() throws CloudException {
@@ -111,14 +150,23 @@ public final class Preview {
         Flavor flavor = offer.flavor();
         Resources usable = offer.usable();
         Double price = flavor.pricePerHour();
-        return List.of(
+        List<String> row = new ArrayList<>(List.of(
                 flavor.title(),
                 String.valueOf(flavor.cores()),
                 gigabytes(flavor.memory()),
                 gigabytes(usable.memory()),
                 usable.isDiskKnown() ? (flavor.canGrow() ? "up to " : "") + gigabytes(usable.disk()) : "unknown",
                 String.valueOf(flavor.gpus()),
-                price == null ? "unknown" : Words.price(price));
+                price == null ? "unknown" : Words.price(price)));
+        Flavor.Batch batch = flavor.batch();
+        if (batch != null) {
+            row.add(String.valueOf(batch.nodes()));
+            row.add(
+                    batch.maxWalltimeMillis() == Durations.NEVER
+                            ? "no limit"
+                            : Durations.format(batch.maxWalltimeMillis()));
+        }
+        return row;
     }
 
     /** In one unit, so that a column can be compared; rounded down, so that a label may ask for what it shows. */

@@ -7,6 +7,7 @@ import hudson.model.Failure;
 import hudson.util.HttpResponses;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.blocks.BlockPlanner;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.plugin.record.BuildRecord;
 import jakarta.servlet.ServletException;
@@ -66,6 +67,10 @@ public final class WhatIfPage implements Action, StaplerProxy {
 
     public boolean isObserveOnly() {
         return cloud.isObserveOnly();
+    }
+
+    public boolean isBatchQueue() {
+        return cloud.planner() instanceof BlockPlanner;
     }
 
     public boolean isSeeded() {

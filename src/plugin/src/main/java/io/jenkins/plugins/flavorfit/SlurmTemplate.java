@@ -1,0 +1,179 @@
+package io.jenkins.plugins.flavorfit;
+
+import hudson.Extension;
+import hudson.Util;
+import hudson.util.FormValidation;
+import io.jenkins.plugins.flavorfit.clouds.shell.Shell;
+import io.jenkins.plugins.flavorfit.clouds.slurm.BlockTemplate;
+import io.jenkins.plugins.flavorfit.clouds.slurm.NodeAddress;
+import io.jenkins.plugins.flavorfit.clouds.slurm.NodeShell;
+import io.jenkins.plugins.flavorfit.clouds.ssh.HostKeyPins;
+import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.cloud.Console;
+import io.jenkins.plugins.flavorfit.engine.fit.Demand;
+import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
+
+/** Agents on the nodes of some partitions of a Slurm cluster. */
+public final class SlurmTemplate extends JavaTemplate {
+    private @Nullable String partitions;
+    private @Nullable String account;
+    private @Nullable String qos;
+    private @Nullable String maxWalltime;
+    private @Nullable String sbatchOptions;
+    private @Nullable SlurmLogin login;
+
+    @DataBoundConstructor
+    public SlurmTemplate(String name) {
+        super(name);
+    }
+
+    void reachThrough(SlurmLogin cluster) {
+        login = cluster;
+    }
+
+    BlockTemplate forProvider() {
+        String field = "template " + getName() + ": ";
+        return new BlockTemplate(
+                BlockTemplate.partitionsIn(partitions),
+                account,
+                qos,
+                Fields.read(field + "maxWalltime", maxWalltime, SlurmTemplate::walltime, Durations.NEVER),
+                Fields.read(field + "sbatchOptions", sbatchOptions, SlurmTemplate::options, List.of()),
+                base(),
+                Util.fixNull(getInitScript()));
+    }
+
+    private String base() {
+        return Objects.requireNonNullElse(getWorkDirectory(), BlockTemplate.DEFAULT_WORK_DIRECTORY);
+    }
+
+    private static long walltime(String text) {
+        long millis = Durations.parseMillis(text);
+        BlockTemplate.checkWalltime(millis);
+        return millis;
+    }
+
+    private static List<String> options(String text) {
+        List<String> options = List.of(Util.tokenize(text));
+        options.forEach(BlockTemplate::checkOption);
+        return options;
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public Template forEngine(Demand defaultDemand) {
+        if (getMinMachines() > 0) {
+            throw new BadInputException(
+                    "template " + getName() + ": minMachines must be 0, since blocks are requested only for builds");
+        }
+        forProvider();
+        return super.forEngine(defaultDemand);
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public Shell openShell(String machineId, String address, HostKeyPins pins, Console console) throws IOException {
+        return NodeShell.connect(Objects.requireNonNull(login).node(), machineId, address);
+    }
+
+    @Restricted(NoExternalUse.class)
+    @Override
+    public String workDirectoryOn(String machineId, String address) {
+        return NodeAddress.parse(address).workDirectory(base(), machineId);
+    }
+
+    /** What a block was set up with. Blocks with another take no more builds. */
+    @Restricted(NoExternalUse.class)
+    @Override
+    protected String imageName() {
+        return "slurm-"
+                + Util.getDigestOf(String.join(
+                                "\n",
+                                base(),
+                                Util.fixNull(getInitScript()).replace("\r\n", "\n"),
+                                Util.fixNull(account),
+                                Util.fixNull(qos),
+                                Util.fixNull(sbatchOptions)))
+                        .substring(0, 8);
+    }
+
+    public @Nullable String getPartitions() {
+        return partitions;
+    }
+
+    @DataBoundSetter
+    public void setPartitions(@Nullable String partitions) {
+        this.partitions = Util.fixEmptyAndTrim(partitions);
+    }
+
+    public @Nullable String getAccount() {
+        return account;
+    }
+
+    @DataBoundSetter
+    public void setAccount(@Nullable String account) {
+        this.account = Util.fixEmptyAndTrim(account);
+    }
+
+    public @Nullable String getQos() {
+        return qos;
+    }
+
+    @DataBoundSetter
+    public void setQos(@Nullable String qos) {
+        this.qos = Util.fixEmptyAndTrim(qos);
+    }
+
+    public @Nullable String getMaxWalltime() {
+        return maxWalltime;
+    }
+
+    @DataBoundSetter
+    public void setMaxWalltime(@Nullable String maxWalltime) {
+        this.maxWalltime = Util.fixEmptyAndTrim(maxWalltime);
+    }
+
+    public @Nullable String getSbatchOptions() {
+        return sbatchOptions;
+    }
+
+    @DataBoundSetter
+    public void setSbatchOptions(@Nullable String sbatchOptions) {
+        this.sbatchOptions = Util.fixEmptyAndTrim(sbatchOptions);
+    }
+
+    @Extension
+    @Restricted(NoExternalUse.class)
+    public static final class DescriptorImpl extends TemplateDescriptor {
+        @Override
+        public boolean isBatchQueue() {
+            return true;
+        }
+
+        @POST
+        public FormValidation doCheckMaxWalltime(@QueryParameter String value) {
+            return Fields.check(value, SlurmTemplate::walltime);
+        }
+
+        @POST
+        public FormValidation doCheckSbatchOptions(@QueryParameter String value) {
+            return Fields.check(value, SlurmTemplate::options);
+        }
+
+        @POST
+        public FormValidation doCheckWorkDirectory(@QueryParameter String value) {
+            return Fields.check(value, BlockTemplate::checkWorkDirectory);
+        }
+    }
+}

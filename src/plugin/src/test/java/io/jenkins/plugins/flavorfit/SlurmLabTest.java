@@ -1,0 +1,157 @@
+package io.jenkins.plugins.flavorfit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import hudson.model.FreeStyleBuild;
+import hudson.model.FreeStyleProject;
+import hudson.model.Result;
+import io.jenkins.plugins.flavorfit.clouds.slurm.NodeAddress;
+import io.jenkins.plugins.flavorfit.engine.cloud.Block;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import net.sf.json.JSONObject;
+import org.htmlunit.html.HtmlTextArea;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.Rule;
+import org.junit.Test;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.recipes.WithTimeout;
+
+/** Builds on a real Slurm cluster. Needs {@code src/labs/slurm-lab up}. */
+public class SlurmLabTest {
+    @Rule
+    public final JenkinsRule jenkins = new LeakCheckedRule();
+
+    @Test
+    @WithTimeout(600)
+    public void twentyShortBuildsShareAFewBlocksAndLeaveNone() throws Exception {
+        SlurmCloud cloud = SlurmLab.addCloud(slurm -> {
+            slurm.setMaxIdle("5s");
+            slurm.getTemplates().get(0).setInitScript("export SITE=lab");
+        });
+        List<String> sizes =
+                List.of("cores=1 && mem=1GB", "cores=2 && mem=4GB", "cores=4 && mem=7GB", "cores=8 && mem=20GB");
+        List<FreeStyleProject> jobs = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            FreeStyleProject job = jenkins.createFreeStyleProject();
+            job.setAssignedLabel(jenkins.jenkins.getLabel("linux && time=1m && " + sizes.get(i % sizes.size())));
+            job.getBuildersList().add(new hudson.tasks.Shell("sleep 1; test $SITE = lab && test -n \"$SLURM_JOB_ID\""));
+            jobs.add(job);
+        }
+        for (Future<FreeStyleBuild> build :
+                jobs.stream().map(job -> job.scheduleBuild2(0)).toList()) {
+            jenkins.assertBuildStatusSuccess(build);
+        }
+        SlurmLab.awaitNoneLeft(cloud);
+        System.out.println("Blocks for 20 builds: " + SlurmLab.states(cloud));
+        assertThat(SlurmLab.states(cloud)).hasSizeBetween(1, 4);
+    }
+
+    /** Row 16 of the field failures. */
+    @Test
+    @WithTimeout(600)
+    public void aBuildGoesOnlyWhereItHasTheTime() throws Exception {
+        SlurmCloud cloud = SlurmLab.addCloud(slurm -> slurm.setOverallocationShort("1"));
+        WorkflowRun first = Rig.start(Rig.pipeline("first", SlurmLab.hold("linux && cores=1 && time=8m")));
+        String agent = Rig.agentOf(first);
+        JSONObject block = jenkins.getJSON("cloud/" + cloud.name + "/api/json")
+                .getJSONObject()
+                .getJSONArray("agents")
+                .getJSONObject(0)
+                .getJSONObject("block");
+        assertThat(block.getString("id")).isEqualTo(Block.idOf(agent));
+        assertThat(block.getLong("timeLeft")).isBetween(1L, 10 * Durations.MINUTE);
+        assertThat(page(cloud, "")).contains("Block " + Block.idOf(agent), "left, on small");
+
+        WorkflowRun longer =
+                Rig.start(Rig.pipeline("long", "node('linux && cores=1 && time=40m') { echo \"holding $NODE_NAME\" }"));
+        WorkflowRun shorter =
+                Rig.start(Rig.pipeline("short", "node('linux && cores=1 && time=2m') { echo \"holding $NODE_NAME\" }"));
+        assertThat(Rig.agentOf(shorter)).isEqualTo(agent);
+        assertThat(Block.idOf(Rig.agentOf(longer))).isNotEqualTo(Block.idOf(agent));
+
+        WorkflowRun tooLong = Rig.start(Rig.pipeline("too long", "node('linux && cores=1 && time=90m') {}"));
+        assertThat(jenkins.waitForCompletion(tooLong).getResult()).isNotEqualTo(Result.SUCCESS);
+        assertThat(JenkinsRule.getLog(tooLong)).contains("needs 1 h 30 min", "59 min");
+        SlurmLab.letGo(agent, "first");
+        jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(first));
+    }
+
+    @Test
+    @WithTimeout(600)
+    public void aPreemptedBuildIsToldWhyAndCanBeRetried() throws Exception {
+        SlurmCloud cloud = SlurmLab.addCloud(slurm -> slurm.setMaxIdle("0s"));
+        WorkflowRun run = Rig.start(Rig.pipeline(
+                "job",
+                """
+                int attempt = 0
+                retry(count: 2, conditions: [agent()]) {
+                    if (attempt++ == 0) { %s } else { node('linux && time=5m') { sh 'true' } }
+                }"""
+                        .formatted(SlurmLab.hold("linux && time=5m"))));
+        Rig.agentOf(run);
+        NodeAddress node = NodeAddress.parse(Rig.machines(cloud).get(0).address());
+
+        SlurmLab.run("sbatch -p urgent --exclusive -o /dev/null --wrap true -w " + node.node());
+
+        jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
+        jenkins.assertLogContains("Slurm job " + node.jobId() + " was preempted", run);
+        SlurmLab.awaitNoneLeft(cloud);
+    }
+
+    @Test
+    @WithTimeout(600)
+    public void aBuildGoesToACloudWhileTheClusterIsFull() throws Exception {
+        String others =
+                SlurmLab.run("sbatch --parsable -p long -N 2 --exclusive -t 30 -o /dev/null --wrap 'sleep 1800'");
+        try {
+            Rig.eventually()
+                    .until(() -> SlurmLab.run("squeue -h -o %T -j " + others).equals("RUNNING"));
+            SlurmCloud cluster = SlurmLab.addCloud(slurm -> {
+                slurm.setWaitCost("100");
+                slurm.getTemplates().get(0).setPartitions("long");
+            });
+            Rig.addLocalCloud(local -> local.getTemplates().get(0).setMinMachines(1));
+
+            WorkflowRun run = jenkins.buildAndAssertSuccess(
+                    Rig.pipeline("job", "node('linux && time=5m') { echo \"on $NODE_NAME\" }"));
+
+            assertThat(JenkinsRule.getLog(run)).contains("Moves to cloud demo: the cluster's queue", "on demo-");
+            SlurmLab.awaitNoneLeft(cluster);
+            assertThat(SlurmLab.states(cluster)).containsExactly("CANCELLED");
+        } finally {
+            SlurmLab.run("scancel " + others);
+        }
+    }
+
+    @Test
+    public void theFormAsksTheCluster() throws Exception {
+        SlurmCloud cloud = SlurmLab.addCloud(slurm -> {});
+        CloudForm form = CloudForm.of(jenkins.createWebClient(), cloud.name);
+
+        assertThat(form.testConnection()).contains("Connected", "short-16c-64g", "Longest block", "8.5 GB\t8.5 GB");
+        assertThat(form.tryDemand("linux && cores=8 && time=40m"))
+                .contains("a block of 1 h on 1 node of short-16c-64g");
+        assertThat(form.tryDemand("linux && time=2h")).contains("could never run", "needs 2 h");
+        assertThat(form.choices("partitions")).contains("short", "long");
+        form.page().<HtmlTextArea>getElementByName("_.hostKeys").setText("");
+        assertThat(form.testConnection()).contains("It shows ssh-ed25519 AAAA").doesNotContain("Connected");
+
+        WorkflowRun dry = jenkins.buildAndAssertSuccess(
+                Rig.pipeline(
+                        "dry",
+                        "echo \"outcomes: ${dryRunPlacement(demands: ['linux && time=5m', 'linux && time=2h']).placements.collect { it.outcome }}\""));
+        jenkins.assertLogContains("outcomes: [launch, never]", dry);
+        assertThat(page(cloud, "what-if/")).contains("simulate --queue-delay");
+        assertThat(SlurmLab.states(cloud)).isEmpty();
+    }
+
+    private String page(SlurmCloud cloud, String path) throws Exception {
+        return jenkins.createWebClient()
+                .withJavaScriptEnabled(false)
+                .goTo("cloud/" + cloud.name + "/" + path)
+                .asNormalizedText();
+    }
+}
