@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.cli;
 
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.cluster.ClusterOutcome;
 import io.jenkins.plugins.flavorfit.replay.cluster.ClusterReplay;
 import io.jenkins.plugins.flavorfit.replay.cluster.Workload;
@@ -78,6 +79,14 @@ record ClusterSimulation(ClusterOptions options, TraceReading reading, ShapeOpti
         }
         if (!Workload.haveSameClock(parts)) {
             words.put("Clock", "the traces lie over a week apart, so each counts from its own first submit");
+        } else if (parts.size() == 2) {
+            long later = parts.get(1).trace().origin() - parts.get(0).trace().origin();
+            if (later != 0) {
+                words.put(
+                        "Clock",
+                        parts.get(later > 0 ? 1 : 0).cluster().name() + " begins " + Durations.format(Math.abs(later))
+                                + " after the other");
+            }
         }
         return parts;
     }

@@ -23,11 +23,14 @@ final class CsvJobs {
     /** Days since 1900, for the years 1982 to 2064. */
     private static final Pattern DAY_NUMBER = Pattern.compile("[3-5]\\d{4}(?:[.,](\\d+))?");
 
+    private static final Pattern TOTAL = Pattern.compile("(?i)(?:grand )?(?:totals?|sum):?");
+
     private final TraceBuilder trace = new TraceBuilder();
     private final Traces.Purpose purpose;
     private @Nullable Boolean dated;
     private boolean allDayNumbers = true;
     private boolean anyFinerThanMillis;
+    private long runtimesAbove;
 
     CsvJobs(Traces.Purpose purpose) {
         this.purpose = purpose;
@@ -93,6 +96,18 @@ final class CsvJobs {
                 Objects.requireNonNullElse(row.quantity("used_cores", CsvJobs::usedCores), 0.0),
                 Objects.requireNonNullElse(row.size("used_memory"), Size.ZERO).bytes(),
                 batch));
+        refuseTotal(trace.get(trace.size() - 1));
+    }
+
+    /** A spreadsheet's row of sums would pass for one very large job. */
+    private void refuseTotal(TraceJob last) {
+        if (trace.size() > 2
+                && runtimesAbove > 0
+                && last.runtimeMillis() == runtimesAbove
+                && Stream.of(last.job().id(), last.job().name()).anyMatch(TOTAL.asMatchPredicate())) {
+            throw new BadInputException("this seems to be the total of the rows above; remove it");
+        }
+        runtimesAbove += last.runtimeMillis();
     }
 
     private static Demand wholeNodes(Row row, BatchFacts batch) {

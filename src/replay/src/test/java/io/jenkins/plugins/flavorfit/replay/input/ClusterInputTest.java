@@ -73,6 +73,14 @@ public class ClusterInputTest {
     }
 
     @Test
+    public void aRowOfSumsIsNoJob() {
+        String rows = "id,submit,runtime,nodes\n1,0,60,1\n2,5,30,2\nTotal,5,";
+        assertThatThrownBy(() -> trace(rows + "90,3", Map.of()))
+                .hasMessageContaining("line 4: this seems to be the total");
+        assertThat(trace(rows + "20,3", Map.of()).jobs()).hasSize(3);
+    }
+
+    @Test
     public void pairsAreReadAsPeopleSaveThem() {
         for (String text : List.of(
                 "1,7\n2,8",

@@ -23,14 +23,15 @@ public final class ClusterWording {
                 + meanWait(figures.waits()) + ".";
     }
 
-    /** One line for pairs and one for I/O, where there are any. */
+    /** Of pairs and of I/O, where there are any. */
     public static List<String> details(ClusterOutcome outcome) {
         ClusterOutcome.Figures figures = outcome.figures();
         List<String> lines = new ArrayList<>();
         if (outcome.pairs() > 0) {
             lines.add(Wording.whole(outcome.pairsTogether()) + " of " + Wording.count(outcome.pairs(), "pair")
-                    + " started together. Holding took " + Wording.amount(figures.heldNodeHours())
-                    + " node-hours, and yielding added " + Wording.amount(figures.yieldedHours())
+                    + " started together.");
+            lines.add("Holding took " + Wording.amount(figures.heldNodeHours())
+                    + " node-hours; yielding added " + Wording.amount(figures.yieldedHours())
                     + " hours of waiting.");
         }
         if (outcome.io() != null) {
