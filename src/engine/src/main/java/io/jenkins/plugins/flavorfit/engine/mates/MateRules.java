@@ -37,6 +37,20 @@ public record MateRules(double holdShare, long holdMillis, long yieldMillis) {
         }
     }
 
+    private record OverShare(double share) implements Reason {
+        @Override
+        public String text() {
+            return "yields, as more than " + Words.price(100 * share) + "% of the capacity would be held";
+        }
+    }
+
+    private record Overdue(long millis) implements Reason {
+        @Override
+        public String text() {
+            return "holds, as it has yielded for " + Durations.format(millis);
+        }
+    }
+
     public MateRules {
         if (!(holdShare >= 0 && holdShare <= 1)) {
             throw new BadInputException("the share that may be held must be from 0% to 100%");
@@ -65,14 +79,11 @@ public record MateRules(double holdShare, long holdMillis, long yieldMillis) {
             return choice(0, "yields, as its mate is not ready");
         }
         if (turn.size() > mostHeld(turn.capacity()) - turn.heldByOthers()) {
-            return choice(
-                    0, "yields, as more than " + Words.price(100 * holdShare) + "% of the capacity would be held");
+            return new Choice(0, new OverShare(holdShare));
         }
-        return choice(
-                holdMillis,
-                scheme == Scheme.HOLD
-                        ? "holds, as its mate is not ready"
-                        : "holds, as it has yielded for " + Durations.format(yieldMillis));
+        return scheme == Scheme.HOLD
+                ? choice(holdMillis, "holds, as its mate is not ready")
+                : new Choice(holdMillis, new Overdue(yieldMillis));
     }
 
     private static Choice choice(long holdMillis, String why) {

@@ -119,13 +119,12 @@ public final class Dispatcher {
     }
 
     private boolean startFromAside(Scheduler scheduler) {
-        for (Ticket ticket : scheduler.aside()) {
+        boolean moved = false;
+        for (Ticket ticket : List.copyOf(scheduler.aside())) {
             Nodes nodes = scheduler.placeToRun(ticket);
-            if (nodes != null && start(scheduler, ticket, nodes)) {
-                return true;
-            }
+            moved |= nodes != null && start(scheduler, ticket, nodes);
         }
-        return false;
+        return moved;
     }
 
     /** They go first on both clusters, so that a mate behind them is found ready. */
@@ -168,20 +167,25 @@ public final class Dispatcher {
                 }
             }
         }
-        // Either may let a pair start, so the caller looks again before anything more is held.
-        return moved || unready.stream().anyMatch(ticket -> holdIfAllowed(scheduler, ticket));
+        if (moved) {
+            return true;
+        }
+        for (Ticket ticket : unready) {
+            moved |= holdIfAllowed(scheduler, ticket);
+        }
+        return moved;
     }
 
     private boolean holdIfAllowed(Scheduler scheduler, Ticket ticket) {
-        Nodes nodes = ticket.isHolding() ? null : scheduler.placeToHold(ticket);
-        if (nodes == null) {
+        if (ticket.isHolding() || ticket.job().nodes() > scheduler.freeNodes()) {
             return false;
         }
         MateRules.Choice choice = choose(scheduler, ticket);
-        if (choice.holds() && !start(scheduler, ticket, nodes)) {
+        Nodes nodes = choice.holds() ? scheduler.placeToHold(ticket) : null;
+        if (nodes != null && !start(scheduler, ticket, nodes)) {
             scheduler.hold(ticket, nodes, choice);
         }
-        return choice.holds();
+        return nodes != null;
     }
 
     private MateRules.Choice choose(Scheduler scheduler, Ticket ticket) {

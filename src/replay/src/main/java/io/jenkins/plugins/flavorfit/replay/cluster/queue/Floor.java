@@ -18,6 +18,9 @@ final class Floor {
     private final BitSet free = new BitSet();
     private final Set<Ticket> tenants = new LinkedHashSet<>();
     private final Map<Integer, Ticket> tenantByOuterNode = new HashMap<>();
+    /** A long queue asks for the same widths many times while nothing moves. */
+    private final Map<Integer, List<Nodes>> placesByCount = new HashMap<>();
+
     private int freeCount;
 
     Floor(int nodes, Scheduling.Allocation allocation) {
@@ -40,6 +43,7 @@ final class Floor {
         nodes.takeFrom(free);
         freeCount -= ticket.job().nodes();
         tenants.add(ticket);
+        placesByCount.clear();
         outerNodes(nodes).forEach(node -> tenantByOuterNode.put(node, ticket));
     }
 
@@ -47,6 +51,7 @@ final class Floor {
         ticket.nodes.addTo(free);
         freeCount += ticket.job().nodes();
         tenants.remove(ticket);
+        placesByCount.clear();
         outerNodes(ticket.nodes).forEach(tenantByOuterNode::remove);
     }
 
@@ -63,6 +68,12 @@ final class Floor {
         if (count > freeCount) {
             return List.of();
         }
+        return allocation == Scheduling.Allocation.WALLTIME_AWARE
+                ? find(count, millis, remaining)
+                : placesByCount.computeIfAbsent(count, unused -> find(count, millis, remaining));
+    }
+
+    private List<Nodes> find(int count, long millis, ToLongFunction<Ticket> remaining) {
         List<Nodes.Range> gaps = Nodes.stretches(free);
         List<Nodes.Range> fitting = gaps.stream()
                 .filter(gap -> gap.size() >= count)
