@@ -38,7 +38,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The settings that all flavorfit clouds share. What is live is in a {@link CloudRuntime}, which outlasts edits. */
-public abstract class FlavorfitCloud extends BudgetedCloud {
+public abstract class FlavorfitCloud extends CoschedulingCloud {
     public static final String DEFAULT_DEMAND = "cores=1 mem=2GiB";
 
     private String defaultDemand = DEFAULT_DEMAND;
@@ -103,6 +103,7 @@ public abstract class FlavorfitCloud extends BudgetedCloud {
     public void validate() {
         try {
             settings();
+            stance();
             demandByDefault();
         } catch (BadInputException e) {
             throw new Failure("Cloud " + name + ": " + e.getMessage());

@@ -3,9 +3,11 @@ package io.jenkins.plugins.flavorfit;
 import hudson.model.Descriptor;
 import hudson.slaves.Cloud;
 import hudson.util.FormValidation;
+import hudson.util.ListBoxModel;
 import io.jenkins.plugins.flavorfit.engine.cloud.CloudException;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import io.jenkins.plugins.flavorfit.engine.mates.Scheme;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Overhead;
 import io.jenkins.plugins.flavorfit.plugin.setup.Preview;
@@ -119,6 +121,34 @@ public abstract class FlavorfitCloudDescriptor extends Descriptor<Cloud> {
     @POST
     public FormValidation doCheckMaxIdle(@QueryParameter String value) {
         return Fields.check(value, Durations::parseMillis);
+    }
+
+    @POST
+    public ListBoxModel doFillGroupSchemeItems() {
+        Jenkins.get().checkPermission(Jenkins.SYSTEM_READ);
+        return new ListBoxModel(
+                new ListBoxModel.Option("Hold: keep its room", Scheme.HOLD.toString()),
+                new ListBoxModel.Option("Yield: let others run", Scheme.YIELD.toString()));
+    }
+
+    @POST
+    public FormValidation doCheckHoldShare(@QueryParameter String value) {
+        return Fields.check(value, CoschedulingCloud::share);
+    }
+
+    @POST
+    public FormValidation doCheckHoldFor(@QueryParameter String value) {
+        return Fields.check(value, CoschedulingCloud::holdMillis);
+    }
+
+    @POST
+    public FormValidation doCheckYieldFor(@QueryParameter String value) {
+        return Fields.check(value, Durations::parseMillis);
+    }
+
+    @POST
+    public FormValidation doCheckMateTimeout(@QueryParameter String value) {
+        return Fields.check(value, CoschedulingCloud::arrivalMillis);
     }
 
     @POST

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import hudson.model.Result;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
+import java.util.Map;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
 import org.junit.Test;
@@ -40,6 +41,11 @@ public class ConfigurationTest {
                     minimumBilled: 10m
                     billingStep: 1h
                     startTimeout: 7m
+                    groupScheme: yield
+                    holdShare: 25%
+                    holdFor: 5m
+                    yieldFor: 30m
+                    mateTimeout: 2h
                     templates:
                       - name: linux
                         labels: linux docker
@@ -87,6 +93,15 @@ public class ConfigurationTest {
     public void aSettingThatCannotWorkIsRefusedWithItsName() {
         assertThatThrownBy(() -> Rig.configure(EVERY_KEY.replace("mem=4GiB", "mem=4")))
                 .hasStackTraceContaining("defaultDemand: mem=4");
+        Map.of(
+                        "groupScheme: yield",
+                        "groupScheme: wait",
+                        "holdShare: 25%",
+                        "holdShare: 125%",
+                        "holdFor: 5m",
+                        "holdFor: 5s")
+                .forEach((good, bad) -> assertThatThrownBy(() -> Rig.configure(EVERY_KEY.replace(good, bad)))
+                        .hasStackTraceContaining("Cloud lab: " + good.split(" ")[0]));
         assertThat(jenkins.jenkins.clouds).isEmpty();
     }
 

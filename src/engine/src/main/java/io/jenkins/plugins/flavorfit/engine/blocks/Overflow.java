@@ -53,7 +53,10 @@ public final class Overflow {
         for (Waiting waiting : cluster.waiting()) {
             Machine node = waiting.isHeldUp() ? null : machines.get(waiting.machineId());
             Allocation allocation = node == null ? null : node.allocation();
-            if (node == null || allocation == null) {
+            // One with no start in sight has its room, and waits for its mates.
+            if (node == null
+                    || allocation == null
+                    || (allocation.hasStarted() && waiting.expectedStart() == Durations.NEVER)) {
                 continue;
             }
             long now = cluster.now();

@@ -3,6 +3,8 @@ package io.jenkins.plugins.flavorfit.plugin.builds;
 import hudson.model.Executor;
 import hudson.model.Queue;
 import hudson.model.queue.WorkUnit;
+import io.jenkins.plugins.flavorfit.engine.mates.Member;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +34,7 @@ public final class Claim {
     private final Set<String> told = new HashSet<>();
     private volatile String status = "flavorfit is planning where it will run";
     private volatile @Nullable Placement placement;
+    private volatile @Nullable Member member;
     private volatile boolean reserved;
     private volatile boolean ended;
 
@@ -104,9 +107,30 @@ public final class Claim {
         return placement;
     }
 
-    /** Where it may start now. */
+    /** The room that is reserved for it now. */
     public @Nullable Placement reservation() {
         return reserved ? placement : null;
+    }
+
+    /** Whether it has room, and so have all its mates. */
+    public boolean mayStart() {
+        Member inGroup = member;
+        return reserved && (inGroup == null || inGroup.mayStart());
+    }
+
+    /** An overdue group's member stays with a cloud that is making room for it. */
+    public boolean keepsItsPlace(Waiting waiting) {
+        Member inGroup = member;
+        return inGroup != null && inGroup.isOverdue() && waiting.machineId() != null;
+    }
+
+    /** Its place in its group, if it names one. */
+    public @Nullable Member member() {
+        return member;
+    }
+
+    public void setMember(Member joined) {
+        member = joined;
     }
 
     public void end() {

@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.plugin.builds;
 import hudson.model.Queue;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
+import io.jenkins.plugins.flavorfit.engine.mates.GroupTerms;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.label.BuildLabel;
 import io.jenkins.plugins.flavorfit.plugin.label.LabelSwap;
@@ -30,6 +31,7 @@ public final class Route {
     private final Set<String> refusals = new LinkedHashSet<>();
     private List<FlavorfitCloud> plannedFor = List.of();
     private @Nullable Stop current;
+    private @Nullable GroupTerms group;
     private boolean ours;
     private int moves;
     private long movedAt;
@@ -53,6 +55,7 @@ public final class Route {
         Queue.Item item = claim.item();
         LabelSwap swap = item.getAction(LabelSwap.class);
         BuildLabel label = swap == null ? BuildLabel.of(item.getAssignedLabel()) : swap.written();
+        group = label.group();
         ours = swap != null || label.isOurs();
         if (ours && swap == null) {
             LabelSwap.addLate(item.getId(), label);
@@ -119,6 +122,11 @@ public final class Route {
         moves++;
         movedAt = now;
         return true;
+    }
+
+    /** The group that its label names. */
+    public synchronized @Nullable GroupTerms group() {
+        return group;
     }
 
     /** Its stops, the current one first. */

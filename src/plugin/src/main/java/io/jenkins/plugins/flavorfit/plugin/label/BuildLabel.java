@@ -9,6 +9,7 @@ import io.jenkins.plugins.flavorfit.FlavorfitConfiguration;
 import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirement;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
+import io.jenkins.plugins.flavorfit.engine.mates.GroupTerms;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,12 +29,19 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  * @param plain the expression without its requirements; empty if nothing else is asked
  * @param terms the requirements, unread
  * @param sizes the named sizes in its top-level {@code &&} chain
+ * @param group the group that it names, even if the rest is malformed
  * @param claimed whether it has something that no other agent or cloud offers
  * @param error what is wrong with it, and what to write
  */
 @Restricted(NoExternalUse.class)
 public record BuildLabel(
-        String text, String plain, List<String> terms, List<String> sizes, boolean claimed, @Nullable String error) {
+        String text,
+        String plain,
+        List<String> terms,
+        List<String> sizes,
+        @Nullable GroupTerms group,
+        boolean claimed,
+        @Nullable String error) {
     /** Only our agents carry it. It takes the place of the requirements, which keeps other agents and clouds out. */
     public static final String OUR_ATOM = "flavorfit";
 
@@ -47,7 +55,7 @@ public record BuildLabel(
 
     public static BuildLabel of(@Nullable Label label) {
         if (label == null) {
-            return new BuildLabel("", "", List.of(), List.of(), false, null);
+            return new BuildLabel("", "", List.of(), List.of(), null, false, null);
         }
         // Jenkins quotes an expression that it could not parse, and atoms with some characters.
         String text = label instanceof LabelAtom ? label.getName() : label.getExpression();
@@ -56,7 +64,7 @@ public record BuildLabel(
                 .map(Label::getName)
                 .toList();
         if (conjuncts(label).stream().noneMatch(BuildLabel::isOursAlone)) {
-            return new BuildLabel(text, label.getExpression(), List.of(), sizes, false, null);
+            return new BuildLabel(text, label.getExpression(), List.of(), sizes, null, false, null);
         }
         List<String> terms = new ArrayList<>();
         List<String> rest = new ArrayList<>();
@@ -82,15 +90,28 @@ public record BuildLabel(
                             + EXAMPLE);
         }
         try {
+            GroupTerms group = GroupTerms.among(terms);
+            terms.removeIf(GroupTerms::isTerm);
             Statement.of("", terms);
+            return new BuildLabel(text, String.join(" && ", rest), terms, sizes, group, true, null);
         } catch (BadInputException e) {
             return malformed(text, e.getMessage());
         }
-        return new BuildLabel(text, String.join(" && ", rest), terms, sizes, true, null);
     }
 
+    /** Its group is still wanted, so that its mates learn why it will not come. */
     private static BuildLabel malformed(String text, String error) {
-        return new BuildLabel(text, "", List.of(), List.of(), true, error);
+        GroupTerms group;
+        try {
+            group = GroupTerms.among(List.of(BLANK_OR_OPERATOR.split(text)));
+        } catch (BadInputException e) {
+            group = null;
+        }
+        return new BuildLabel(text, "", List.of(), List.of(), group, true, error);
+    }
+
+    private static boolean isKey(String word) {
+        return Requirement.meantBy(word).isPresent() || GroupTerms.isKey(word);
     }
 
     /** A size that is also a template's label may stand under || and !, where it is a label like any other. */
@@ -123,11 +144,8 @@ public record BuildLabel(
         String name = atom.getName();
         Matcher named = NAMED_VALUE.matcher(name);
         boolean found = BLANK_OR_OPERATOR.matcher(name).find()
-                ? named.results()
-                        .anyMatch(match -> Requirement.meantBy(match.group(1)).isPresent())
-                : name.equalsIgnoreCase(Requirement.EXCLUSIVE.key())
-                        || (named.lookingAt()
-                                && Requirement.meantBy(named.group(1)).isPresent());
+                ? named.results().anyMatch(match -> isKey(match.group(1)))
+                : name.equalsIgnoreCase(Requirement.EXCLUSIVE.key()) || (named.lookingAt() && isKey(named.group(1)));
         return found && !isOnATemplate(atom, FlavorfitCloud.claiming());
     }
 

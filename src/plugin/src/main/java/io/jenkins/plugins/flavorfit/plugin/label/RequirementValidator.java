@@ -1,11 +1,13 @@
 package io.jenkins.plugins.flavorfit.plugin.label;
 
 import hudson.Extension;
+import hudson.model.AbstractProject;
 import hudson.model.Item;
 import hudson.model.Label;
 import hudson.model.Queue;
 import hudson.util.FormValidation;
 import io.jenkins.plugins.flavorfit.FlavorfitCloud;
+import io.jenkins.plugins.flavorfit.plugin.mates.GroupedBuilds;
 import jenkins.model.labels.LabelValidator;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -22,9 +24,13 @@ public final class RequirementValidator implements LabelValidator {
             return FormValidation.error("flavorfit: this label places only the parent build; state the needs of its"
                     + " configurations under Resource requirements, or in a label expression axis");
         }
-        String error = FlavorfitCloud.claiming().isEmpty()
-                ? null
-                : BuildLabel.of(label).error();
+        if (FlavorfitCloud.claiming().isEmpty()) {
+            return FormValidation.ok();
+        }
+        BuildLabel read = BuildLabel.of(label);
+        String error = read.group() != null && item instanceof AbstractProject
+                ? GroupedBuilds.ONLY_FOR_BRANCHES
+                : read.error();
         return error == null ? FormValidation.ok() : FormValidation.error("flavorfit: " + error);
     }
 }

@@ -43,7 +43,7 @@ public final class Gate extends QueueTaskDispatcher {
             return null;
         }
         Claim claim = Claim.of(item);
-        return claim.reservation() == null ? new AwaitingRoom(claim) : null;
+        return claim.mayStart() ? null : new AwaitingRoom(claim);
     }
 
     @Override

@@ -5,7 +5,9 @@ import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.live.ControllerLoop;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.spend.SpendBook;
+import io.jenkins.plugins.flavorfit.plugin.mates.GroupedBuilds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +30,7 @@ public final class CloudRuntime {
         this.home = home;
         host = new JenkinsHost(home, cloud);
         loop = new ControllerLoop(
-                Home.shortName(cloud), cloud.settings(), cloud.planner(), provider(cloud), host, home.store());
+                Home.shortName(cloud), cloud.settings(), planner(cloud), provider(cloud), host, home.store());
     }
 
     static CloudRuntime start(Home home, FlavorfitCloud cloud, boolean retiring) throws IOException {
@@ -50,6 +52,10 @@ public final class CloudRuntime {
         return runtime;
     }
 
+    private Planner planner(FlavorfitCloud cloud) {
+        return GroupedBuilds.get().plannerOf(home.key(), cloud);
+    }
+
     private Provider provider(FlavorfitCloud cloud) {
         String owner = "flavorfit-" + home.key();
         Provider lastResort = new FreshProvider(() -> cloud.withoutFiles().recipe(owner, home.folder()), null);
@@ -65,7 +71,7 @@ public final class CloudRuntime {
     }
 
     void serve(FlavorfitCloud cloud) {
-        loop.configure(cloud.settings(), cloud.planner(), provider(cloud));
+        loop.configure(cloud.settings(), planner(cloud), provider(cloud));
         host.serve(cloud);
         wake();
     }

@@ -13,6 +13,7 @@ import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import io.jenkins.plugins.flavorfit.plugin.builds.Refusals;
 import io.jenkins.plugins.flavorfit.plugin.builds.Route;
+import io.jenkins.plugins.flavorfit.plugin.mates.GroupedBuilds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -38,10 +39,11 @@ final class WaitingBuilds {
     List<Job> select(List<Queue.Item> items, @Nullable FlavorfitCloud cloud) {
         List<FlavorfitCloud> clouds = Runtimes.get().claiming();
         Map<String, Entry> selected = new LinkedHashMap<>();
+        GroupedBuilds.get().noteDepartures();
         for (Queue.Item item : clouds.isEmpty() ? List.<Queue.Item>of() : items) {
             Claim claim = Claim.of(item);
             Route.Stop stop = claim.route().current(clouds);
-            String deadEnd = claim.route().deadEnd();
+            String deadEnd = GroupedBuilds.deadEnd(claim);
             if (deadEnd != null) {
                 Refusals.refuse(claim, deadEnd);
             } else if (stop != null && cloud != null && stop.cloud().name.equals(cloud.name)) {
@@ -130,7 +132,9 @@ final class WaitingBuilds {
             if (entry != null) {
                 revokeOurs(entry);
                 boolean stuck = waiting.isHeldUp() && controller.hasHeardFromCloud();
-                if (stuck && entry.claim().route().moveOn(now)) {
+                if (stuck
+                        && !entry.claim().keepsItsPlace(waiting)
+                        && entry.claim().route().moveOn(now)) {
                     Runtimes.get().wakeAll();
                 }
             }

@@ -1,0 +1,205 @@
+package io.jenkins.plugins.flavorfit.engine.mates;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Plan;
+import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One planning round of one cloud while there are groups: it steps in before and after the cloud's own planner. */
+final class GroupRound {
+    private static final Reason NO_LAUNCH = new Reason.Stated("only one machine is asked about");
+
+    private final Site site;
+    private final Stance stance;
+    private final Planner inner;
+    private final List<Group> groups;
+    private final long now;
+    private final List<Decision> decisions = new ArrayList<>();
+    private long reviewAt = Durations.NEVER;
+
+    /** @param groups those that are complete, oldest first */
+    GroupRound(Site site, Stance stance, Planner inner, List<Group> groups) {
+        this.site = site;
+        this.stance = stance;
+        this.inner = inner;
+        this.groups = groups;
+        now = site.snapshot.now();
+    }
+
+    Plan plan(Collection<Member> everyMember) {
+        everyMember.forEach(this::locate);
+        checkHolds();
+        SameCloud sameCloud = new SameCloud(site, groups, decisions);
+        Holding holding = new Holding(site, stance, groups);
+        for (Group group : groups) {
+            group.settle(now);
+            group.clearing.remove(site.cloud);
+            if (!site.membersOf(group).isEmpty()) {
+                noteIfOverdue(group);
+                sameCloud.refuseIfTooMany(group);
+                sameCloud.seat(group, Holding.isSenior(group, groups));
+                review(holding.judge(group));
+            }
+        }
+        if (!sameCloud.holdBackOthers()) {
+            askPlanner();
+        }
+        groups.stream().filter(Group::isActive).forEach(this::conclude);
+        site.members().forEach(this::explain);
+        return new Plan(decisions, reviewAt);
+    }
+
+    /** Follows a member from cloud to cloud, and out of a reservation that has expired. */
+    private void locate(Member member) {
+        boolean here = site.members().contains(member);
+        boolean wasHere = site.cloud.equals(member.cloud);
+        boolean lostRoom =
+                member.state == Member.State.PLACED ? here : member.state == Member.State.HOLDING && here != wasHere;
+        if (lostRoom) {
+            member.enter(Member.State.QUEUED);
+        }
+        if (here) {
+            member.cloud = site.cloud;
+        } else if (wasHere) {
+            member.launching = false;
+            member.setHeldUp(member.state == Member.State.QUEUED);
+        }
+    }
+
+    private void checkHolds() {
+        Map<String, Machine> taken = new HashMap<>();
+        for (Member member : site.members()) {
+            Waiting waiting = site.waiting(member);
+            boolean launched = member.launching && member.group.isActive() && waiting.reason() instanceof Why.Starting;
+            member.launching = false;
+            if (launched || member.state == Member.State.HOLDING) {
+                String id = launched ? waiting.machineId() : member.machineId;
+                Machine machine = taken.containsKey(id) ? taken.get(id) : site.machine(id);
+                if (machine != null && takes(machine, waiting.job())) {
+                    member.hold(machine, now);
+                    taken.put(machine.id(), site.occupied(machine, member));
+                } else {
+                    member.group.giveUpRoom(member, "has lost its room on " + id, now);
+                }
+            }
+        }
+    }
+
+    /** Only the planner knows all that counts, such as the end of a block. */
+    private boolean takes(Machine machine, Job job) {
+        if (!machine.isOpen() || !machine.hasRoomFor(job)) {
+            return false;
+        }
+        return machine.phase() != Machine.Phase.READY
+                || inner
+                        .plan(site.showing(List.of(Waiting.newly(job)), List.of(machine), NO_LAUNCH))
+                        .decisions()
+                        .stream()
+                        .anyMatch(Decision.Place.class::isInstance);
+    }
+
+    private void noteIfOverdue(Group group) {
+        if (!group.overdue && stance.rules().isOverdue(now - group.completeAt)) {
+            group.overdue = true;
+            group.changed = true;
+        }
+        review(group.completeAt + stance.rules().yieldMillis());
+    }
+
+    private void askPlanner() {
+        List<Machine> machines = site.machines(member -> true);
+        Plan plan = inner.plan(site.showing(site.contenders(groups), machines, site.snapshot.launchBan()));
+        reviewAt = Math.min(reviewAt, plan.reviewAt());
+        for (Decision decision : plan.decisions()) {
+            if (decision instanceof Decision.Place place && site.memberFor(place.job()) != null) {
+                offerRoom(Objects.requireNonNull(site.memberFor(place.job())), place.machine());
+                continue;
+            }
+            decisions.add(decision);
+            boolean heldUp = !(decision instanceof Decision.Launch || decision.reason() instanceof Why.Chosen);
+            decision.jobs().stream()
+                    .map(site::memberFor)
+                    .filter(Objects::nonNull)
+                    .forEach(member -> member.setHeldUp(heldUp));
+        }
+    }
+
+    private void offerRoom(Member member, Machine machine) {
+        if (now < member.group.restsUntil) {
+            member.group.declineRoom(member, now);
+        } else {
+            member.hold(machine, now);
+        }
+    }
+
+    private void conclude(Group group) {
+        if (group.members.stream().allMatch(Member::hasRoom)) {
+            for (Member member : site.membersOf(group)) {
+                Reason reason = new ForGroup(
+                        group.terms.name(), "starts together with " + group.namesOf(mate -> !mate.equals(member)));
+                decisions.add(new Decision.Place(
+                        site.job(member), Objects.requireNonNull(site.machine(member.machineId)), reason));
+                member.since = now;
+                member.enter(Member.State.PLACED);
+            }
+            group.started = group.members.stream().allMatch(member -> member.state == Member.State.PLACED);
+        }
+        review(group.settle(now));
+    }
+
+    /** Gives a reason to each member that the planner has not seen. */
+    private void explain(Member member) {
+        Group group = member.group;
+        if (group.failure == null && !group.isComplete()) {
+            awaitArrivals(member);
+        }
+        String failure = group.failure;
+        String lacking = group.namesOf(mate -> !mate.equals(member) && !mate.hasRoom());
+        String forWhom = lacking.isEmpty() ? "its mates" : lacking;
+        if (failure != null) {
+            hold(member, null, "cannot start");
+        } else if (member.state == Member.State.HOLDING) {
+            hold(
+                    member,
+                    site.machine(member.machineId),
+                    member.conduct + ": it waits on " + member.machineId
+                            + (member.machineReady ? " for " + forWhom : ", which is starting"));
+        } else if (member.state == Member.State.ASIDE) {
+            hold(member, null, member.conduct + ": others may run until there is room for " + forWhom);
+        }
+    }
+
+    private void awaitArrivals(Member member) {
+        Group group = member.group;
+        String missing = Words.count(group.terms.size() - group.members.size(), "more member");
+        String patience = Durations.format(stance.arrivalMillis());
+        if (now - member.joinedAt >= stance.arrivalMillis()) {
+            group.fail(group.namesOf(mate -> true) + " waited " + patience + " in vain for " + missing + " to name it");
+        } else {
+            hold(member, null, "waits up to " + patience + " for " + missing + " to arrive, and holds nothing");
+            review(member.joinedAt + stance.arrivalMillis());
+        }
+    }
+
+    private void hold(Member member, @Nullable Machine machine, String conduct) {
+        decisions.add(new Decision.Wait(
+                site.job(member), machine, new ForGroup(member.group.terms.name(), conduct), Durations.NEVER));
+    }
+
+    private void review(long moment) {
+        reviewAt = moment > now ? Math.min(reviewAt, moment) : reviewAt;
+    }
+}

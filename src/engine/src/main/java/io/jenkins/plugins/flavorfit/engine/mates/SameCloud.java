@@ -1,0 +1,229 @@
+package io.jenkins.plugins.flavorfit.engine.mates;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
+import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.plan.Why;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.engine.quantity.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks after mates in one cloud. A planner may mean them to take turns on a machine, or give one of them a machine that
+ * leaves no place under the caps for the next. They are then seated all at once.
+ */
+final class SameCloud {
+    private static final Reason MAKING_WAY =
+            new Reason.Stated("room is being made for a group of jobs that start together");
+
+    private final Site site;
+    private final Snapshot snapshot;
+    private final List<Group> groups;
+    private final List<Decision> decisions;
+    /** The group that this round is spent on, since the planner would not know what was launched or released for it. */
+    private @Nullable Group served;
+
+    SameCloud(Site site, List<Group> groups, List<Decision> decisions) {
+        this.site = site;
+        this.groups = groups;
+        this.decisions = decisions;
+        snapshot = site.snapshot;
+    }
+
+    /** Refuses one member if they could not all run here at once. Its host may find it another cloud. */
+    void refuseIfTooMany(Group group) {
+        List<Member> local = site.membersOf(group);
+        List<Job> jobs = local.stream().map(site::job).toList();
+        if (local.size() < 2
+                || local.stream().allMatch(Member::hasRoom)
+                || !jobs.stream().allMatch(this::isKnownToFitAlone)) {
+            return;
+        }
+        SeatSearch empty =
+                new SeatSearch(site.showing(List.of(), List.of(), Limits.NONE, null), List.of(), this::offersFor);
+        if (empty.seat(jobs) == SeatSearch.Outcome.IMPOSSIBLE) {
+            Member refused = local.stream()
+                    .filter(Member::isMovable)
+                    .reduce((first, second) -> second)
+                    .orElse(local.get(local.size() - 1));
+            String mates = group.namesOf(mate -> local.contains(mate) && !mate.equals(refused));
+            decisions.add(new Decision.Refuse(
+                    site.job(refused),
+                    new Reason.Stated("can never run at the same time as " + mates + " of group " + group.terms.name()
+                            + ": they need " + jobs.stream().map(Job::needs).reduce(Resources.NONE, Resources::plus)
+                            + " in all, and the caps allow " + caps())));
+            refused.enter(Member.State.QUEUED);
+            refused.setHeldUp(true);
+            site.dismiss(refused);
+        }
+    }
+
+    private boolean isKnownToFitAlone(Job job) {
+        return offersFor(job).stream().anyMatch(snapshot.limits()::admitsAlone)
+                && job.templates().stream().noneMatch(snapshot.catalog()::isUnlisted);
+    }
+
+    /** With those that rest. */
+    private List<Offer> offersFor(Job job) {
+        return snapshot.catalog().offers().stream()
+                .filter(offer -> offer.serves(job) && offer.usable().holds(job.needs()))
+                .toList();
+    }
+
+    private String caps() {
+        Limits caps = snapshot.limits();
+        StringJoiner words = new StringJoiner(", ");
+        if (caps.maxMachines() != Limits.NONE.maxMachines()) {
+            words.add(Words.count(caps.maxMachines(), "machine"));
+        }
+        if (caps.maxCores() != Limits.NONE.maxCores()) {
+            words.add(Words.count(caps.maxCores(), "core"));
+        }
+        if (Double.isFinite(caps.maxHourlySpend())) {
+            words.add(Words.price(caps.maxHourlySpend()) + " an hour");
+        }
+        if (caps.maxMemoryBytes() != Limits.NONE.maxMemoryBytes()) {
+            words.add(new Size(caps.maxMemoryBytes()) + " of memory");
+        }
+        return words.toString();
+    }
+
+    /** Seats the group now if it can, or after idle machines have gone; the senior also waits for jobs to end. */
+    void seat(Group group, boolean senior) {
+        List<Member> local = site.membersOf(group);
+        if (served != null
+                || local.size() < 2
+                || !group.hasTurn()
+                || !needsHelp(local)
+                || isAnyoneHeldUpBefore(group)) {
+            return;
+        }
+        List<Job> jobs = local.stream().map(site::job).toList();
+        List<Machine> machines = new ArrayList<>(site.machines(member -> !member.group.equals(group)));
+        SeatSearch seating = seatingOn(machines, local);
+        if (seating.seat(jobs) == SeatSearch.Outcome.FOUND) {
+            adopt(seating, group);
+            return;
+        }
+        machines.removeIf(machine -> machine.phase() == Machine.Phase.RELEASING);
+        List<Machine> idle = machines.stream()
+                .filter(machine -> machine.isIdle() && machine.isOpen())
+                .toList();
+        for (int going = 0; going <= idle.size(); going++) {
+            machines.removeAll(idle.subList(0, going));
+            if (seatingOn(machines, local).seat(jobs) == SeatSearch.Outcome.FOUND) {
+                clear(group, idle.subList(0, going));
+                return;
+            }
+        }
+        machines.removeIf(machine -> machine.standing() != Machine.Standing.KEPT);
+        if (senior && seatingOn(machines, local).seat(jobs) == SeatSearch.Outcome.FOUND) {
+            clear(group, List.of());
+        }
+    }
+
+    private boolean needsHelp(List<Member> local) {
+        // A batch queue's nodes come in blocks, which only its own planner can ask for.
+        return snapshot.catalog().offers().stream()
+                        .allMatch(offer -> offer.flavor().batch() == null)
+                && local.stream().noneMatch(member -> member.state == Member.State.ASIDE)
+                && local.stream()
+                        .anyMatch(member -> member.state == Member.State.QUEUED
+                                && (member.heldUp || site.waiting(member).reason() instanceof Why.RoomSoon));
+    }
+
+    private boolean isAnyoneHeldUpBefore(Group group) {
+        return site.contenders(groups).stream()
+                .takeWhile(waiting -> !isOf(group, waiting))
+                .anyMatch(waiting -> waiting.isHeldUp()
+                        && !(waiting.reason() instanceof Why.Resting)
+                        && !MAKING_WAY.equals(waiting.reason()));
+    }
+
+    private boolean isOf(Group group, Waiting waiting) {
+        Member member = site.memberFor(waiting.job());
+        return member != null && member.group.equals(group);
+    }
+
+    /** A machine that is starting for others is left to them. */
+    private SeatSearch seatingOn(List<Machine> machines, List<Member> local) {
+        List<Machine> usable = machines.stream()
+                .filter(machine -> machine.isOpen()
+                        && (machine.phase() == Machine.Phase.READY
+                                || local.stream().anyMatch(member -> machine.id()
+                                        .equals(site.waiting(member).machineId()))))
+                .toList();
+        return new SeatSearch(site.showing(List.of(), machines, snapshot.launchBan()), usable, job -> snapshot.catalog()
+                .shelf(job)
+                .all());
+    }
+
+    private void adopt(SeatSearch seating, Group group) {
+        for (SeatSearch.Table table : seating.tables()) {
+            Machine machine = table.machine;
+            for (Job job : table.jobs) {
+                Member member = Objects.requireNonNull(site.memberFor(job));
+                if (machine != null) {
+                    member.hold(machine, snapshot.now());
+                } else {
+                    member.enter(Member.State.QUEUED);
+                    member.launching = true;
+                }
+            }
+            if (machine == null) {
+                decisions.add(new Decision.Launch(
+                        table.offer,
+                        List.copyOf(table.jobs),
+                        new Reason.Stated(table.offer.flavor().title()
+                                + " lets a group of jobs start together within the limits")));
+                served = group;
+                group.changed = true;
+            }
+        }
+    }
+
+    private void clear(Group group, List<Machine> going) {
+        served = group;
+        group.clearing.add(site.cloud);
+        going.forEach(machine -> decisions.add(new Decision.Release(machine, new Why.MakesWay())));
+        for (Member member : site.membersOf(group)) {
+            if (member.state == Member.State.HOLDING
+                    && going.stream().anyMatch(machine -> machine.id().equals(member.machineId))) {
+                member.enter(Member.State.QUEUED);
+            }
+            if (member.state == Member.State.QUEUED) {
+                member.setHeldUp(true);
+                String mates = group.namesOf(mate -> !mate.equals(member));
+                decisions.add(new Decision.Wait(
+                        site.job(member),
+                        null,
+                        new ForGroup(
+                                group.terms.name(), "goes before other jobs, while room is made for it and " + mates),
+                        Durations.NEVER));
+            }
+        }
+    }
+
+    /** Returns whether the round was spent on a group, so that the planner must not be asked. */
+    boolean holdBackOthers() {
+        Group group = served;
+        if (group != null && group.clearing.contains(site.cloud)) {
+            site.contenders(groups).stream()
+                    .filter(waiting -> !isOf(group, waiting))
+                    .forEach(waiting ->
+                            decisions.add(new Decision.Wait(waiting.job(), null, MAKING_WAY, Durations.NEVER)));
+        }
+        return group != null;
+    }
+}

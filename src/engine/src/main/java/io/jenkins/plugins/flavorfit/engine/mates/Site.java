@@ -1,0 +1,190 @@
+package io.jenkins.plugins.flavorfit.engine.mates;
+
+import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Limits;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
+import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
+import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One cloud at one moment, with the members of groups that wait in it. */
+final class Site {
+    /** A planner must not expect held room back soon. */
+    private static final long SEEMING_WALLTIME_MILLIS = 2 * Durations.HOUR;
+    /** The unit in which capacity is counted is this part of it. */
+    static final long WHOLE = 1_000_000;
+
+    final String cloud;
+    final Snapshot snapshot;
+
+    private final Map<Member, Waiting> members = new LinkedHashMap<>();
+    private final Map<String, Member> byJobId;
+    private final Map<String, Machine> byId = new HashMap<>();
+
+    Site(String cloud, Snapshot snapshot, Map<String, Member> byJobId) {
+        this.cloud = cloud;
+        this.snapshot = snapshot;
+        this.byJobId = byJobId;
+        for (Waiting waiting : snapshot.waiting()) {
+            Member member = byJobId.get(waiting.job().id());
+            if (member != null) {
+                members.put(member, waiting);
+            }
+        }
+        snapshot.machines().forEach(machine -> byId.put(machine.id(), machine));
+    }
+
+    Set<Member> members() {
+        return members.keySet();
+    }
+
+    List<Member> membersOf(Group group) {
+        return group.members.stream().filter(members::containsKey).toList();
+    }
+
+    @Nullable
+    Member memberFor(Job job) {
+        return byJobId.get(job.id());
+    }
+
+    Waiting waiting(Member member) {
+        return Objects.requireNonNull(members.get(member));
+    }
+
+    Job job(Member member) {
+        return waiting(member).job();
+    }
+
+    @Nullable
+    Machine machine(@Nullable String id) {
+        return byId.get(id);
+    }
+
+    /** The member has left this cloud's queue. */
+    void dismiss(Member member) {
+        members.remove(member);
+    }
+
+    /** The jobs that want room: those of overdue groups, oldest first, and then the rest in the queue's order. */
+    List<Waiting> contenders(List<Group> groups) {
+        List<Waiting> queue = new ArrayList<>();
+        groups.stream()
+                .filter(group -> group.overdue)
+                .flatMap(group -> membersOf(group).stream())
+                .filter(this::contends)
+                .forEach(member -> queue.add(afresh(member)));
+        for (Waiting waiting : snapshot.waiting()) {
+            Member member = memberFor(waiting.job());
+            if (member == null) {
+                queue.add(waiting);
+            } else if (contends(member) && !member.group.overdue) {
+                queue.add(afresh(member));
+            }
+        }
+        return queue;
+    }
+
+    private boolean contends(Member member) {
+        return members.containsKey(member)
+                && member.group.isActive()
+                && member.state == Member.State.QUEUED
+                && !member.launching;
+    }
+
+    /** A room that it held is no promise of the planner's. */
+    private Waiting afresh(Member member) {
+        Waiting waiting = waiting(member);
+        return waiting.reason() instanceof ForGroup
+                ? new Waiting(waiting.job(), null, waiting.reason(), Durations.NEVER)
+                : waiting;
+    }
+
+    /** The machines, with the room that these members hold shown as taken. */
+    List<Machine> machines(Predicate<Member> counted) {
+        Map<String, Machine> shown = new HashMap<>(byId);
+        for (Member member : members.keySet()) {
+            if (member.state == Member.State.HOLDING && counted.test(member)) {
+                shown.computeIfPresent(member.machineId, (id, machine) -> occupied(machine, member));
+            }
+        }
+        return snapshot.machines().stream()
+                .map(machine -> Objects.requireNonNull(shown.get(machine.id())))
+                .toList();
+    }
+
+    Machine occupied(Machine machine, Member holder) {
+        Job job = job(holder);
+        Job seeming = new Job(
+                job.id(), "", job.submittedAt(), job.demand(), SEEMING_WALLTIME_MILLIS, job.scope(), job.templates());
+        List<Machine.Tenant> tenants = new ArrayList<>(machine.tenants());
+        tenants.add(new Machine.Tenant(seeming, snapshot.now()));
+        return new Machine(
+                machine.id(),
+                machine.offer(),
+                machine.capacity(),
+                machine.free().minus(job.needs()),
+                machine.phase(),
+                machine.standing(),
+                job.scope(),
+                machine.address(),
+                machine.requestedAt(),
+                machine.readyAt(),
+                machine.idleSince(),
+                tenants,
+                machine.providerId(),
+                machine.jobsServed() + 1,
+                machine.allocation());
+    }
+
+    /** How much of what the caps and the quota allow a member holds, in parts of {@link #WHOLE}. */
+    long partHeldBy(Member member) {
+        Machine machine = Objects.requireNonNull(machine(member.machineId));
+        Job job = job(member);
+        double ofMachine = job.demand().exclusive()
+                ? 1
+                : Math.max(
+                        (double) job.needs().cores() / machine.capacity().cores(),
+                        (double) job.needs().memoryBytes() / machine.capacity().memoryBytes());
+        Flavor flavor = machine.offer().flavor();
+        return (long)
+                (WHOLE * ofMachine * Math.max(partOf(snapshot.limits(), flavor), partOf(snapshot.quota(), flavor)));
+    }
+
+    private static double partOf(Limits limits, Flavor flavor) {
+        double bySize = Math.max(
+                (double) flavor.cores() / Math.max(1, limits.maxCores()),
+                (double) flavor.memory().bytes() / Math.max(1, limits.maxMemoryBytes()));
+        double byPrice = limits.maxHourlySpend() > 0 ? flavor.priceOrZero() / limits.maxHourlySpend() : 0;
+        return Math.min(1, Math.max(1.0 / Math.max(1, limits.maxMachines()), Math.max(bySize, byPrice)));
+    }
+
+    Snapshot showing(List<Waiting> queue, List<Machine> machines, @Nullable Reason launchBan) {
+        return showing(queue, machines, snapshot.quota(), launchBan);
+    }
+
+    Snapshot showing(List<Waiting> queue, List<Machine> machines, Limits quota, @Nullable Reason launchBan) {
+        return new Snapshot(
+                snapshot.now(),
+                queue,
+                machines,
+                snapshot.catalog(),
+                snapshot.templates(),
+                snapshot.limits(),
+                quota,
+                snapshot.billing(),
+                snapshot.preferences(),
+                snapshot.experience(),
+                launchBan);
+    }
+}
