@@ -78,7 +78,7 @@ public class MatesPropertyTest {
                     for (Scheduling.Allocation allocation : Scheduling.Allocation.values()) {
                         Scheduling scheduling = new Scheduling(
                                 discipline,
-                                Scheduling.Order.values()[repeat % 2],
+                                repeat % 2 == 0 ? Scheduling.Order.SUBMIT : Scheduling.Order.WFP,
                                 Arrays.stream(Scheduling.Predicted.values())
                                         .filter(use -> random.nextBoolean())
                                         .collect(Collectors.toSet()),
@@ -89,8 +89,8 @@ public class MatesPropertyTest {
                                 300_000L * random.nextInt(4));
                         cases.add(new Case(
                                 cases.size(),
-                                Scheme.values()[schemes / 2],
-                                Scheme.values()[schemes % 2],
+                                schemes < 2 ? Scheme.HOLD : Scheme.YIELD,
+                                schemes % 2 == 0 ? Scheme.HOLD : Scheme.YIELD,
                                 new ClusterReplay.Rules(scheduling, rules, null)));
                     }
                 }
