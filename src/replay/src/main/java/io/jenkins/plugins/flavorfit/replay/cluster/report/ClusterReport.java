@@ -24,6 +24,8 @@ import java.util.stream.IntStream;
 
 /** The page for people. Like a cloud's, it loads nothing, runs no script and does not grow with the trace. */
 final class ClusterReport {
+    private static final int FIGURES_IN_ROW = 4;
+
     private ClusterReport() {}
 
     static String of(ClusterOutcome outcome, Map<String, String> settings) throws IOException {
@@ -93,7 +95,8 @@ final class ClusterReport {
             figures.add(Page.figure(
                     "Running added by I/O", Wording.amount(all.slowedHours()), "hours, by an assumed model"));
         }
-        return figures;
+        // The mean wait gives way, as the heading and the table have it too.
+        return figures.subList(Math.max(0, figures.size() - FIGURES_IN_ROW), figures.size());
     }
 
     /** By heading. */
