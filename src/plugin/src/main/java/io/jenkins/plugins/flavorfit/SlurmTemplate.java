@@ -75,7 +75,7 @@ public final class SlurmTemplate extends JavaTemplate {
     public Template forEngine(Demand defaultDemand) {
         if (getMinMachines() > 0) {
             throw new BadInputException(
-                    "template " + getName() + ": minMachines must be 0, since blocks are requested only for builds");
+                    "template " + getName() + ": minMachines must be 0, since no block is kept up for good");
         }
         forProvider();
         return super.forEngine(defaultDemand);

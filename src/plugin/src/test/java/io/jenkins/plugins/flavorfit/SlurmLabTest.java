@@ -7,6 +7,7 @@ import hudson.model.FreeStyleProject;
 import hudson.model.Result;
 import io.jenkins.plugins.flavorfit.clouds.slurm.NodeAddress;
 import io.jenkins.plugins.flavorfit.engine.cloud.Block;
+import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,6 +115,7 @@ public class SlurmLabTest {
                 slurm.getTemplates().get(0).setPartitions("long");
             });
             Rig.addLocalCloud(local -> local.getTemplates().get(0).setMinMachines(1));
+            Rig.eventually().until(() -> Rig.ask(cluster, Controller::hasHeardFromCloud));
 
             WorkflowRun run = jenkins.buildAndAssertSuccess(
                     Rig.pipeline("job", "node('linux && time=5m') { echo \"on $NODE_NAME\" }"));

@@ -18,9 +18,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.rules.TemporaryFolder;
 
 /** Calls the command in this JVM, with a folder for its files. */
@@ -58,8 +58,9 @@ final class Cli extends TemporaryFolder {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
     }
 
-    /** Runs the command in a JVM of its own, and presses Ctrl-C once it has printed all these texts. Returns all that it printed. */
-    String interrupt(List<String> arguments, String... texts) throws IOException, InterruptedException {
+    /** Runs the command in a JVM of its own, and presses Ctrl-C once it has printed the text and {@code before} has seen that. Returns all that it printed. */
+    String interrupt(Map<String, String> environment, List<?> arguments, String text, ThrowingConsumer<String> before)
+            throws IOException, InterruptedException {
         // A process that was started in the background inherits a SIGINT that is ignored.
         List<String> command = new ArrayList<>(List.of(
                 "env",
@@ -68,17 +69,21 @@ final class Cli extends TemporaryFolder {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
-        command.addAll(arguments);
+        arguments.forEach(argument -> command.add(argument.toString()));
         Path log = path("log");
-        Process run = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        while (run.isAlive() && !Stream.of(texts).allMatch(Files.readString(log)::contains)) {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("OS_"));
+        builder.environment().putAll(environment);
+        Process run = builder.start();
+        while (run.isAlive() && !Files.readString(log).contains(text)) {
             Thread.sleep(100);
         }
-        assertThat(run.isAlive()).as(Files.readString(log)).isTrue();
-        new ProcessBuilder("sh", "-c", "kill -INT " + run.pid()).start().waitFor();
+        try {
+            before.accept(Files.readString(log));
+        } finally {
+            new ProcessBuilder("sh", "-c", "kill -INT " + run.pid()).start().waitFor();
+        }
         assertThat(run.waitFor()).isNotZero();
         return Files.readString(log);
     }

@@ -7,7 +7,6 @@ import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.cloud.Provider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackProvider;
 import io.jenkins.plugins.flavorfit.openstack.OpenStackSettings;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,36 +77,17 @@ public class RunOpenStackLabTest {
     @Test(timeout = 400_000)
     public void ctrlCReleasesTheServerItsVolumeAndItsFloatingIp() throws Exception {
         Path jobs = cli.file("j.csv", "cores,memory,command\n1,1GB,echo at $((6 * 7)); sleep 60\n");
-        // A process that was started in the background inherits a SIGINT that is ignored.
-        List<String> command = new ArrayList<>(List.of(
-                "env",
-                "--default-signal=INT",
-                System.getProperty("java.home") + "/bin/java",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-        arguments(
+        String log = cli.interrupt(
+                Map.of("OS_CLIENT_CONFIG_FILE", LAB.get("OS_CLIENT_CONFIG_FILE"), "OS_CLOUD", "lab-appcred"),
+                arguments(
                         "--jobs",
                         jobs,
                         "--boot-volume=5GiB",
-                        "--floating-network=" + LAB.get("OPENSTACK_LAB_FLOATING_NETWORK"))
-                .forEach(argument -> command.add(argument.toString()));
-        Path log = cli.path("log");
-        ProcessBuilder builder =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("OS_"));
-        builder.environment().put("OS_CLIENT_CONFIG_FILE", LAB.get("OS_CLIENT_CONFIG_FILE"));
-        builder.environment().put("OS_CLOUD", "lab-appcred");
-        Process run = builder.start();
-        while (run.isAlive() && !Files.readString(log).contains("at 42")) {
-            Thread.sleep(100);
-        }
-        assertThat(leftBy(Files.readString(log))).as(Files.readString(log)).hasSize(1);
-        new ProcessBuilder("sh", "-c", "kill -INT " + run.pid()).start().waitFor();
-
-        assertThat(run.waitFor()).isNotZero();
+                        "--floating-network=" + LAB.get("OPENSTACK_LAB_FLOATING_NETWORK")),
+                "at 42",
+                soFar -> assertThat(leftBy(soFar)).as(soFar).hasSize(1));
         assertThat(cli.column("jobs.csv", "reason")).containsExactly("the run was interrupted");
-        assertThat(leftBy(Files.readString(log))).isEmpty();
+        assertThat(leftBy(log)).isEmpty();
     }
 
     private Cli.Answer run(Map<String, String> environment, Object... more) {

@@ -63,7 +63,10 @@ public class RunSlurmLabTest {
         Path jobs = cli.file("j.csv", "cores,memory,command\n1,1GB,echo at $((6 * 7)); sleep 600\n32,1GB,true\n");
         String blocker = slurm("sbatch --parsable -o /dev/null -w big2 --exclusive --wrap 'sleep 600'");
         try {
-            String log = cli.interrupt(arguments("run", "--out=" + cli.out(), "--jobs=" + jobs), "at 42");
+            String log = cli.interrupt(
+                    Map.of(), arguments("run", "--out=" + cli.out(), "--jobs=" + jobs), "at 42", soFar -> assertThat(
+                                    statesOfBlocks(soFar))
+                            .containsExactlyInAnyOrder("RUNNING", "PENDING"));
 
             assertThat(cli.column("jobs.csv", "reason")).containsOnly("the run was interrupted");
             assertThat(statesOfBlocks(log)).containsExactlyInAnyOrder("COMPLETED", "CANCELLED");

@@ -145,6 +145,24 @@ public class SlurmProviderLabTest {
     }
 
     @Test
+    public void aBlockThatLosesANodeSaysSoOnEachOfThem() throws Exception {
+        Provider provider = provider(SlurmLab.template("long"));
+        Instance first = SlurmLab.launch(provider, "long-16c-64g", 2, 5);
+        SlurmLab.shell(SlurmLab.awaitAll(provider, Instance.Status.RUNNING).get(1))
+                .close();
+        try {
+            SlurmLab.run("scontrol update nodename=big2 state=down reason=test");
+            assertThat(SlurmLab.awaitAll(provider, Instance.Status.FAILED))
+                    .hasSize(2)
+                    .extracting(node -> node.failure().message())
+                    .containsOnly("Slurm job " + first.providerId() + " lost a node");
+        } finally {
+            // It may have come back by itself.
+            SlurmLab.run("scontrol update nodename=big2 state=resume || true");
+        }
+    }
+
+    @Test
     public void textStaysTextAndTheInitScriptSetsTheEnvironment() throws Exception {
         String init = "#SBATCH --hold\r\nexport GREETING=" + Posix.quote(AWKWARD) + "\r\ncd /";
         Provider provider = provider(new BlockTemplate(
