@@ -108,6 +108,7 @@ public class GroupsOfBranchesTest {
                 pair('refused', 'group=g && mem=4', 'group=g')
                 pair('caps', 'east && WHOLE && group=g', 'east && WHOLE && group=g')
                 pair('spread', 'linux && WHOLE && group=g', 'linux && WHOLE && group=g')
+                node('east && cores=1') { pair('nested', 'east && WHOLE && group=g', 'west && group=g') }
                 attempt('serial', member('group=g'))
                 pair('aborted', 'group=h && members=3', 'group=h && members=3')
                 """
@@ -143,6 +144,7 @@ public class GroupsOfBranchesTest {
                     .contains("refused failed", "its member 'a' was refused: the label")
                     .contains("caps failed", "can never run at the same time as", "the caps allow 1 machine")
                     .contains("spread started", "Runs on east-", "Runs on west-")
+                    .contains("nested failed", "at the same time as the block around it")
                     .contains("serial failed", "parallel step can be in a group")
                     .contains("group h cannot start: its member", "was aborted while it waited");
             removeClouds(jenkins);

@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,24 +47,33 @@ final class SameCloud {
     void refuseIfTooMany(Group group) {
         List<Member> local = site.membersOf(group);
         List<Job> jobs = local.stream().map(site::job).toList();
-        if (local.size() < 2
+        List<Machine> staying = site.machinesAround(local);
+        if (local.size() + staying.size() < 2
                 || local.stream().allMatch(Member::hasRoom)
                 || !jobs.stream().allMatch(this::isKnownToFitAlone)) {
             return;
         }
         SeatSearch empty =
-                new SeatSearch(site.showing(List.of(), List.of(), Limits.NONE, null), List.of(), this::offersFor);
+                new SeatSearch(site.showing(List.of(), staying, Limits.NONE, null), staying, this::offersFor);
         if (empty.seat(jobs) == SeatSearch.Outcome.IMPOSSIBLE) {
             Member refused = local.stream()
                     .filter(Member::isMovable)
                     .reduce((first, second) -> second)
                     .orElse(local.get(local.size() - 1));
             String mates = group.namesOf(mate -> local.contains(mate) && !mate.equals(refused));
-            decisions.add(new Decision.Refuse(
-                    site.job(refused),
-                    new Reason.Stated("can never run at the same time as " + mates + " of group " + group.terms.name()
-                            + ": they need " + jobs.stream().map(Job::needs).reduce(Resources.NONE, Resources::plus)
-                            + " in all, and the caps allow " + caps())));
+            String company = Stream.of(
+                            mates.isEmpty() ? "" : mates + " of group " + group.terms.name(),
+                            staying.isEmpty()
+                                    ? ""
+                                    : "the block around it, on "
+                                            + staying.get(0).id())
+                    .filter(part -> !part.isEmpty())
+                    .collect(Collectors.joining(" and "));
+            Resources needed = jobs.stream().map(Job::needs).reduce(Resources.NONE, Resources::plus);
+            String why = "can never run at the same time as " + company + ": the group needs " + needed
+                    + " here, and the caps allow " + caps()
+                    + (isBatchQueue() ? ", as far as the cluster has the nodes" : "");
+            decisions.add(new Decision.Refuse(site.job(refused), new Reason.Stated(why)));
             refused.enter(Member.State.QUEUED);
             refused.setHeldUp(true);
             site.dismiss(refused);
@@ -133,10 +144,14 @@ final class SameCloud {
         }
     }
 
+    private boolean isBatchQueue() {
+        return snapshot.catalog().offers().stream()
+                .anyMatch(offer -> offer.flavor().batch() != null);
+    }
+
     private boolean needsHelp(List<Member> local) {
         // A batch queue's nodes come in blocks, which only its own planner can ask for.
-        return snapshot.catalog().offers().stream()
-                        .allMatch(offer -> offer.flavor().batch() == null)
+        return !isBatchQueue()
                 && local.stream().noneMatch(member -> member.state == Member.State.ASIDE)
                 && local.stream()
                         .anyMatch(member -> member.state == Member.State.QUEUED

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.mates;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
@@ -112,7 +113,7 @@ final class SeatSearch {
             }
         }
         for (Offer offer : choices.get(index)) {
-            if (steps <= MOST_STEPS && budget.admits(offer)) {
+            if (steps <= MOST_STEPS && budget.admits(offer) && hasNodeLeft(offer)) {
                 budget.take(offer);
                 tables.add(new Table(offer, null, snapshot));
                 if (seatAt(tables.size() - 1, index)) {
@@ -123,6 +124,15 @@ final class SeatSearch {
             }
         }
         return false;
+    }
+
+    private boolean hasNodeLeft(Offer offer) {
+        Flavor.Batch batch = offer.flavor().batch();
+        return batch == null
+                || tables.stream()
+                                .filter(table -> table.offer.flavor().equals(offer.flavor()))
+                                .count()
+                        < batch.nodes();
     }
 
     private boolean seatAt(int position, int index) {

@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit.engine.mates;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.plan.Limits;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
@@ -129,21 +130,43 @@ final class Site {
                 job.id(), "", job.submittedAt(), job.demand(), SEEMING_WALLTIME_MILLIS, job.scope(), job.templates());
         List<Machine.Tenant> tenants = new ArrayList<>(machine.tenants());
         tenants.add(new Machine.Tenant(seeming, snapshot.now()));
+        return with(machine, tenants, job.scope(), machine.jobsServed() + 1);
+    }
+
+    /** What would be left if every job ended but those that wait for these members. */
+    List<Machine> machinesAround(List<Member> waitedFor) {
+        List<Machine> staying = new ArrayList<>();
+        for (Machine machine : snapshot.machines()) {
+            List<Machine.Tenant> tenants = machine.tenants().stream()
+                    .filter(tenant -> waitedFor.stream()
+                            .anyMatch(member ->
+                                    member.mate.around().contains(tenant.job().id())))
+                    .toList();
+            if (!tenants.isEmpty()) {
+                staying.add(with(machine, tenants, machine.scope(), machine.jobsServed()));
+            }
+        }
+        return staying;
+    }
+
+    private static Machine with(Machine machine, List<Machine.Tenant> tenants, @Nullable String scope, int served) {
+        Resources free =
+                tenants.stream().map(tenant -> tenant.job().needs()).reduce(machine.capacity(), Resources::minus);
         return new Machine(
                 machine.id(),
                 machine.offer(),
                 machine.capacity(),
-                machine.free().minus(job.needs()),
+                free,
                 machine.phase(),
                 machine.standing(),
-                job.scope(),
+                scope,
                 machine.address(),
                 machine.requestedAt(),
                 machine.readyAt(),
                 machine.idleSince(),
                 tenants,
                 machine.providerId(),
-                machine.jobsServed() + 1,
+                served,
                 machine.allocation());
     }
 

@@ -18,6 +18,8 @@ import io.jenkins.plugins.flavorfit.engine.plan.Limits;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.Test;
 
@@ -121,7 +123,7 @@ public class GroupsTest {
             Member pinned = side.submit("y", MACHINE, MINUTE, "g", 2);
             own.runUntil(() -> pinned.failure() != null, MINUTE);
             assertThat(own.refusals.get("x"))
-                    .startsWith("can never run at the same time as 'y' of group g: they need 8 cores")
+                    .startsWith("can never run at the same time as 'y' of group g: the group needs 8 cores")
                     .contains("the caps allow " + caps.maxMachines() + " machine");
             assertThat(pinned.failure()).isEqualTo("group g cannot start: its member 'x' was refused");
             own.runFor(HOUR);
@@ -129,11 +131,27 @@ public class GroupsTest {
         }
     }
 
-    /** As when the room that the mate needs is held by a block around the group. */
+    @Test
+    public void norAreTheyLeftWaitingForTheJobAroundThemOrForNodesThatAClusterLacks() {
+        MateRig.Side cloud = rig.add(HOLD, Limits.machines(2), Samples.XLARGE);
+        MateRig.Side cluster = rig.add(HOLD, Limits.machines(9), NODE);
+        cloud.submit("around", "cores=1", Durations.DAY);
+        rig.runFor(MINUTE);
+        cloud.submit("v", MACHINE, MINUTE, "fits", 2);
+        cloud.submit("w", "cores=3", MINUTE, "fits", 2);
+        assertTogether(5 * MINUTE, "v", "w");
+        cloud.submit("x", MACHINE, MINUTE, "g", 2);
+        cloud.submit("y", MACHINE, MINUTE, "g", 2);
+        IntStream.range(0, 5).forEach(number -> cluster.submit("n" + number, MACHINE, MINUTE, "wide", 5));
+        rig.runFor(1);
+        assertThat(rig.refusals.get("y")).contains("'x' of group g and the block around it, on a1");
+        assertThat(rig.refusals.get("n4")).endsWith("as far as the cluster has the nodes");
+    }
+
     @Test
     public void aGroupThatCanOnlyTakeTurnsIsGivenUpAndOthersRunMeanwhile() {
         MateRig.Side side = rig.add(HOLD, Limits.machines(2), Samples.XLARGE);
-        side.submit("around", MACHINE, 30 * Durations.DAY);
+        side.submit("endless", MACHINE, 30 * Durations.DAY);
         Member x = side.submit("x", MACHINE, MINUTE, "g", 2);
         side.submit("y", MACHINE, MINUTE, "g", 2);
         side.submit("other", MACHINE, MINUTE);
@@ -204,20 +222,21 @@ public class GroupsTest {
         assertThat(side.cloud.launchedFlavors).isEmpty();
     }
 
+    private Member join(String id, String name, String owner, String occasion, int size) {
+        return rig.groups.join(new Mate(id, name, owner, occasion, new GroupTerms("g", size), Set.of()), 0);
+    }
+
     @Test
     public void aLatecomerSharesItsGroupsFailureButARetryOrAnotherOccasionDoesNot() {
-        GroupTerms pair = new GroupTerms("g", 2);
-        rig.groups.join(new Mate("1", "x", "run", "first", pair), 0);
+        join("1", "x", "run", "first", 2);
         rig.groups.left("1", "was aborted");
-        assertThat(rig.groups.join(new Mate("2", "y", "run", "first", pair), 0).failure())
-                .endsWith("'x' was aborted");
-        assertThat(rig.groups.join(new Mate("3", "y", "run", "first", pair), 0).failure())
-                .isNull();
+        assertThat(join("2", "y", "run", "first", 2).failure()).endsWith("'x' was aborted");
+        assertThat(join("3", "y", "run", "first", 2).failure()).isNull();
         rig.groups.left("3", "was aborted");
-        Member next = rig.groups.join(new Mate("4", "x", "run", "second", pair), 0);
-        rig.groups.join(new Mate("5", "y", "another run", "second", new GroupTerms("g", 3)), 0);
+        Member next = join("4", "x", "run", "second", 2);
+        join("5", "y", "another run", "second", 3);
         assertThat(next.failure()).isNull();
-        rig.groups.join(new Mate("6", "y", "run", "second", new GroupTerms("g", 3)), 0);
+        join("6", "y", "run", "second", 3);
         assertThat(next.failure()).contains("'x' counts 2 members and 'y' counts 3");
     }
 

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Two real controllers on one clock, whose jobs may form groups. Each is stepped only after an event or when it asked. */
@@ -66,7 +67,8 @@ final class MateRig {
         }
 
         Member submit(String id, String requirements, long runtimeMillis, String group, int size) {
-            Member member = groups.join(new Mate(id, id, "", "", new GroupTerms(group, size)), agenda.now());
+            Member member =
+                    groups.join(new Mate(id, id, "", "", new GroupTerms(group, size), Set.of("around")), agenda.now());
             members.put(id, member);
             submit(id, requirements, runtimeMillis);
             return member;

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import net.sf.json.JSONObject;
 import org.jspecify.annotations.Nullable;
@@ -204,6 +205,13 @@ public final class FlavorfitAgent extends AbstractCloudSlave {
 
     public List<Builds.BlockId> bookedBlocks() {
         return bookings.stream().map(Booking::block).toList();
+    }
+
+    /** The ids of the jobs of those among these blocks that run here. */
+    public Stream<String> jobIdsOf(List<Builds.BlockId> blocks) {
+        return bookings.stream()
+                .filter(booking -> blocks.contains(booking.block()))
+                .map(booking -> booking.job(template.getName()).id());
     }
 
     void book(Builds.BlockId block, Job job) throws IOException {

@@ -9,6 +9,7 @@ import io.jenkins.plugins.flavorfit.engine.mates.Groups;
 import io.jenkins.plugins.flavorfit.engine.mates.Mate;
 import io.jenkins.plugins.flavorfit.engine.mates.Member;
 import io.jenkins.plugins.flavorfit.engine.plan.Planner;
+import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import io.jenkins.plugins.flavorfit.plugin.builds.Builds;
 import io.jenkins.plugins.flavorfit.plugin.builds.Claim;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jenkinsci.plugins.workflow.actions.ThreadNameAction;
 import org.jenkinsci.plugins.workflow.graph.FlowNode;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +85,11 @@ public final class GroupedBuilds {
             ThreadNameAction branch = around.getPersistentAction(ThreadNameAction.class);
             if (branch != null) {
                 String parallelStep = Objects.requireNonNullElse(around.getEnclosingId(), "");
-                return new Mate(claim.jobId(), branch.getThreadName(), block.runId(), parallelStep, terms);
+                List<Builds.BlockId> enclosing = Builds.enclosing(task);
+                Set<String> outerJobs = FlavorfitAgent.all().stream()
+                        .flatMap(agent -> agent.jobIdsOf(enclosing))
+                        .collect(Collectors.toSet());
+                return new Mate(claim.jobId(), branch.getThreadName(), block.runId(), parallelStep, terms, outerJobs);
             }
         }
         return null;
