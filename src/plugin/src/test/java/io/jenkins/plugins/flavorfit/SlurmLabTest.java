@@ -9,10 +9,12 @@ import io.jenkins.plugins.flavorfit.clouds.slurm.NodeAddress;
 import io.jenkins.plugins.flavorfit.engine.cloud.Block;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import net.sf.json.JSONObject;
+import org.htmlunit.WebRequest;
 import org.htmlunit.html.HtmlTextArea;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
@@ -152,8 +154,7 @@ public class SlurmLabTest {
 
     private String page(SlurmCloud cloud, String path) throws Exception {
         return jenkins.createWebClient()
-                .withJavaScriptEnabled(false)
-                .goTo("cloud/" + cloud.name + "/" + path)
-                .asNormalizedText();
+                .loadWebResponse(new WebRequest(new URL(jenkins.getURL(), "cloud/" + cloud.name + "/" + path)))
+                .getContentAsString();
     }
 }
