@@ -60,7 +60,7 @@ public final class SlurmCloud extends FlavorfitCloud {
     @Restricted(NoExternalUse.class)
     @Override
     public String account() {
-        return "slurm\n" + login.host;
+        return String.join("\n", "slurm", login.host, login.credentialsId);
     }
 
     @Restricted(NoExternalUse.class)

@@ -42,17 +42,16 @@ final class BlockWhy {
             String cause = jobs == 0
                     ? "recent arrivals say that more jobs will come than the blocks have room and time for"
                     : "no block had the room and the time for " + Words.count(jobs, "job");
-            return cause + ", so one of "
-                    + Words.count(nodes, "node") + " of " + offer.flavor().title() + " was requested for "
-                    + Durations.format(walltimeMillis);
+            return cause + "; this one has " + Words.count(nodes, "node") + " of "
+                    + offer.flavor().title() + " for " + Durations.format(walltimeMillis);
         }
     }
 
     record ShapeTaken(Offer offer) implements Reason {
         @Override
         public String text() {
-            return "no block has the room and the time, and our blocks have all the nodes of "
-                    + offer.flavor().title() + " already";
+            return "no block has room for it now, and ours have taken or requested all the nodes of "
+                    + offer.flavor().title();
         }
     }
 }

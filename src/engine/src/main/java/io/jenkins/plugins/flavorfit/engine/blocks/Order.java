@@ -29,6 +29,7 @@ final class Order {
     private final Map<Offer, List<Lane>> lanes = new LinkedHashMap<>();
 
     private final Map<String, Integer> nodesByFlavor = new HashMap<>();
+    private final Map<String, Integer> pendingByFlavor = new HashMap<>();
 
     Order(Snapshot snapshot, BlockSettings settings) {
         this.snapshot = snapshot;
@@ -39,13 +40,27 @@ final class Order {
                         .map(machine -> Block.idOf(machine.id()))
                         .distinct()
                         .count();
-        snapshot.machines()
-                .forEach(machine -> nodesByFlavor.merge(machine.offer().flavor().name(), 1, Integer::sum));
+        snapshot.machines().forEach(machine -> count(machine.offer(), machine.isQueued()));
+    }
+
+    private void count(Offer offer, boolean pending) {
+        nodesByFlavor.merge(offer.flavor().name(), 1, Integer::sum);
+        pendingByFlavor.merge(offer.flavor().name(), pending ? 1 : 0, Integer::sum);
     }
 
     /** Why no more nodes of this offer may be requested, or null. */
     @Nullable
     Reason obstacle(Offer offer) {
+        return obstacle(offer, nodesByFlavor);
+    }
+
+    /** Likewise for a block that need not start before our running ones have ended. */
+    @Nullable
+    Reason obstacleToSuccessor(Offer offer) {
+        return obstacle(offer, pendingByFlavor);
+    }
+
+    private @Nullable Reason obstacle(Offer offer, Map<String, Integer> nodesTaken) {
         int step = settings.granularity();
         Reason obstacle = null;
         int taken = 0;
@@ -59,7 +74,7 @@ final class Order {
         if (obstacle != null) {
             return obstacle;
         }
-        if (nodesByFlavor.getOrDefault(offer.flavor().name(), 0) > Admission.nodesOf(offer) - step) {
+        if (nodesTaken.getOrDefault(offer.flavor().name(), 0) > Admission.nodesOf(offer) - step) {
             return new BlockWhy.ShapeTaken(offer);
         }
         int nodes = lanes.getOrDefault(offer, List.of()).size();
@@ -82,7 +97,7 @@ final class Order {
 
     void add(Lane lane) {
         budget.take(lane.offer);
-        nodesByFlavor.merge(lane.offer.flavor().name(), 1, Integer::sum);
+        count(lane.offer, true);
         lanes.computeIfAbsent(lane.offer, offer -> new ArrayList<>()).add(lane);
     }
 

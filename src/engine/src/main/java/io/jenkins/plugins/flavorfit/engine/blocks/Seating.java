@@ -11,6 +11,7 @@ import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each job its node in one round: one with room now, one on which its turn will come, or a new one. */
@@ -150,10 +151,10 @@ final class Seating {
         if (lane == null
                 || (!need.offers().isEmpty()
                         && start > lanes.delay(need.offers().get(0)))) {
-            List<Offer> allowed = need.offers().stream()
-                    .filter(offer -> order.obstacle(offer) == null)
-                    .limit(SHAPES_TRIED)
-                    .toList();
+            List<Offer> allowed = allowed(need, order::obstacle);
+            if (allowed.isEmpty() && lane == null) {
+                allowed = allowed(need, order::obstacleToSuccessor);
+            }
             if (allowed.isEmpty()) {
                 obstacle = obstacle(need, start);
             } else {
@@ -172,6 +173,13 @@ final class Seating {
         if (lane != null) {
             lane.book(need, start);
         }
+    }
+
+    private static List<Offer> allowed(Need need, Function<Offer, @Nullable Reason> obstacle) {
+        return need.offers().stream()
+                .filter(offer -> obstacle.apply(offer) == null)
+                .limit(SHAPES_TRIED)
+                .toList();
     }
 
     /** Null if the job would not be given a node anyway. */

@@ -2,6 +2,8 @@ package io.jenkins.plugins.flavorfit.engine.blocks;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.cloud.Block;
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
+import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Cancels the blocks that have nothing to do, unless recent arrivals say that they will spare more than they cost. */
@@ -24,6 +27,8 @@ final class Standby {
     private static final long SHORTEST_REVIEW_MILLIS = 5 * Durations.SECOND;
     private static final Reason NOT_NEEDED =
             new Reason.Stated("its block is still pending, and no job waits for it any more");
+    private static final Reason IN_THE_WAY =
+            new Reason.Stated("it is idle, and a pending block of ours needs its nodes");
     private static final Reason OUT_OF_TIME = new Reason.Stated("it is idle, and its block is about to end");
 
     private final Snapshot snapshot;
@@ -111,6 +116,9 @@ final class Standby {
         if (seating.isHoldingUp()) {
             return new Why.MakesWay();
         }
+        if (standsInTheWay(block.get(0).offer.flavor())) {
+            return IN_THE_WAY;
+        }
         if (idle >= snapshot.preferences().maxIdleMillis() || usable <= 0) {
             return usable <= 0 ? OUT_OF_TIME : new Why.Idle(idle);
         }
@@ -122,6 +130,20 @@ final class Standby {
                 reviewAt,
                 now + Math.min(pause, Math.min(usable, snapshot.preferences().maxIdleMillis() - idle)));
         return null;
+    }
+
+    /** Whether a job's block is pending for more such nodes than we leave. Partitions often share their nodes. */
+    private boolean standsInTheWay(Flavor idle) {
+        Predicate<Offer> alike = offer -> offer.flavor().cores() == idle.cores()
+                && offer.flavor().memory().equals(idle.memory());
+        long ours =
+                snapshot.machines().stream().map(Machine::offer).filter(alike).count();
+        return seating.nodes.stream()
+                .anyMatch(lane -> lane.machine != null
+                        && lane.machine.isQueued()
+                        && !lane.isEmpty()
+                        && alike.test(lane.offer)
+                        && ours > Admission.nodesOf(lane.offer));
     }
 
     private boolean isWorthKeeping(List<Lane> block, List<Lane> staying) {

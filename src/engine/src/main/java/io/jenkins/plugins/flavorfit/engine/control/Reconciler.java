@@ -64,7 +64,7 @@ final class Reconciler {
         }
         long pause = timing.get().quietPollMillis();
         for (Tracked machine : fleet.all()) {
-            if (awaitsNews(machine)) {
+            if (awaitsNews(machine, now)) {
                 // A block can be pending for hours, and its queue serves everybody.
                 long queued = machine.view().isQueued() ? listedAt - machine.requestedAt : 0;
                 pause = Math.min(pause, Math.max(timing.get().busyPollMillis(), queued / PAUSES_IN_A_WAIT));
@@ -80,8 +80,14 @@ final class Reconciler {
         return Durations.NEVER;
     }
 
-    private static boolean awaitsNews(Tracked machine) {
-        return machine.phase() == Machine.Phase.BOOTING
+    private static boolean awaitsNews(Tracked machine, long now) {
+        // A batch queue kills a block's agents some time before it says why.
+        boolean mayBeEnding = machine.blockId != null
+                && machine.phase() == Machine.Phase.CONNECTING
+                && machine.wasEverReady()
+                && now < machine.deadline;
+        return mayBeEnding
+                || machine.phase() == Machine.Phase.BOOTING
                 || (machine.phase() != Machine.Phase.RELEASING && machine.listingsMissed == 1);
     }
 

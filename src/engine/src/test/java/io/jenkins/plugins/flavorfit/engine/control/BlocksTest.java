@@ -151,6 +151,33 @@ public class BlocksTest {
     }
 
     @Test
+    public void aLongJobQueuesBehindOurOwnBlockWhichGivesWayOnceIdle() {
+        QueueRig rig = rig(LONG.inBatchQueue(new Flavor.Batch(48 * HOUR, 1)));
+        rig.queue.delay = () -> 20 * MINUTE;
+        rig.submit("short", "time=10m", 5 * MINUTE);
+        rig.runFor(22 * MINUTE);
+        rig.submit("long", "time=5h", MINUTE);
+        rig.runFor(SECOND);
+        assertThat(rig.queue.live()).hasSize(2);
+
+        rig.runFor(3 * MINUTE + 40 * SECOND);
+        assertThat(rig.blockOf("short").cancelled).isTrue();
+    }
+
+    @Test
+    public void aBlockThatHasLostItsAgentIsListedOften() {
+        QueueRig rig = rig(SHORT);
+        rig.submit("job", "time=30m", 20 * MINUTE);
+        rig.runFor(10 * MINUTE);
+        rig.queue.agentStartMillis = HOUR;
+        rig.controller.agentLost(rig.started.get("job").machine());
+        rig.blockOf("job").endsAt = rig.agenda.now() + 3 * SECOND;
+        rig.runFor(6 * SECOND);
+
+        assertThat(rig.lost).isOne();
+    }
+
+    @Test
     public void aRestartKeepsAPendingBlocksPlace() {
         QueueRig rig = rig(SHORT);
         rig.queue.delay = () -> HOUR;
@@ -229,7 +256,7 @@ public class BlocksTest {
                     "job" + (char) ('a' + i),
                     "cores=" + (1 + random.nextInt(6)) + time + (random.nextInt(8) == 0 ? " exclusive" : ""),
                     minutes * MINUTE - 1);
-            rig.runFor(1 + random.nextInt(2) * random.nextInt(900) * SECOND);
+            rig.runFor(1 + SECOND * random.nextInt(2) * random.nextInt(900));
             int fault = random.nextInt(16);
             List<PretendQueue.Submitted> live = rig.queue.live();
             if (fault == 0 && !live.isEmpty()) {
