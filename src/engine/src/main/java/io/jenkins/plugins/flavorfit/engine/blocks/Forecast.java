@@ -58,6 +58,9 @@ final class Forecast {
     }
 
     private List<Wave.Seat> without(List<Wave.Seat> seats, Lane node) {
+        if ((node.machine == null || node.machine.isQueued()) && node.opensAt > moment) {
+            return seats;
+        }
         List<Wave.Seat> rest = new ArrayList<>();
         List<Resources> taken = node.takenAt(moment);
         Resources room = taken.stream().reduce(node.capacity, Resources::minus);

@@ -153,15 +153,18 @@ public class BlocksTest {
     @Test
     public void aLongJobQueuesBehindOurOwnBlockWhichGivesWayOnceIdle() {
         QueueRig rig = rig(LONG.inBatchQueue(new Flavor.Batch(48 * HOUR, 1)));
-        rig.queue.delay = () -> 20 * MINUTE;
-        rig.submit("short", "time=10m", 5 * MINUTE);
-        rig.runFor(22 * MINUTE);
+        rig.submit("short1", "time=30m", 25 * MINUTE);
+        rig.runFor(10 * MINUTE);
+        rig.queue.delay = () -> 3 * HOUR;
         rig.submit("long", "time=5h", MINUTE);
         rig.runFor(SECOND);
         assertThat(rig.queue.live()).hasSize(2);
 
-        rig.runFor(3 * MINUTE + 40 * SECOND);
-        assertThat(rig.blockOf("short").cancelled).isTrue();
+        // With such arrivals, an idle block is worth keeping.
+        rig.runFor(19 * MINUTE);
+        rig.submit("short2", "time=30m", MINUTE);
+        rig.runFor(2 * MINUTE);
+        assertThat(rig.blockOf("short2").cancelled).isTrue();
     }
 
     @Test
