@@ -6,7 +6,6 @@ import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
-import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.plan.Waiting;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -39,13 +38,7 @@ public final class Admission {
     public Admission(Snapshot snapshot, BlockSettings settings) {
         this.snapshot = snapshot;
         this.settings = settings;
-        long slowest = 0;
-        for (Machine machine : snapshot.machines()) {
-            if (machine.allocation() != null && machine.readyAt() != Durations.NEVER) {
-                slowest = Math.max(slowest, machine.readyAt() - machine.billedFrom());
-            }
-        }
-        startUpMillis = Math.max(Durations.MINUTE, 2 * slowest);
+        startUpMillis = Math.max(Durations.MINUTE, 2 * snapshot.experience().slowestAgentStartMillis());
     }
 
     /** What a block must allow for its agents to start. */

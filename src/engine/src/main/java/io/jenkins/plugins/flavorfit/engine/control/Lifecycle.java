@@ -151,6 +151,9 @@ final class Lifecycle {
         if (machine.phase() == Machine.Phase.RELEASING) {
             return;
         }
+        if (machine.foundStartedAt != Durations.NEVER && isOutOfTime(machine)) {
+            experience.agentMissedItsBlock(startUpSoFar(machine));
+        }
         // A block fails once, however many nodes it has.
         if (!machine.failureCounted) {
             fleet.blockOf(machine).stream()
@@ -169,6 +172,17 @@ final class Lifecycle {
         } else {
             machine.drain(reason);
         }
+    }
+
+    private boolean isOutOfTime(Tracked machine) {
+        Allocation allocation = machine.view().allocation();
+        return allocation != null && ports.now() >= allocation.endsAt() - Durations.MINUTE;
+    }
+
+    /** Since its block started, without any time in which we were down or could not reach the queue. */
+    private long startUpSoFar(Tracked machine) {
+        long noticeable = machine.foundStartedAt - timing.get().quietPollMillis();
+        return ports.now() - Math.max(machine.view().billedFrom(), noticeable);
     }
 
     void agentLost(Tracked machine) {
@@ -202,9 +216,9 @@ final class Lifecycle {
         machine.enter(Machine.Phase.RELEASING);
         fleet.changed();
         Machine withTenants = machine.view();
-        Allocation allocation = withTenants.allocation();
+
         for (Machine.Tenant tenant : withTenants.tenants()) {
-            if (allocation != null && ports.now() >= allocation.endsAt() - Durations.MINUTE) {
+            if (isOutOfTime(machine)) {
                 // It ran out of time, so its next run must be given more.
                 experience.runtimes().ran(tenant.job(), ports.now() - tenant.since());
             }
@@ -299,6 +313,9 @@ final class Lifecycle {
                     market.cameUp(machine.offer, machine.drainReason() == null ? measured : Measurement.NONE), now);
             if (machine.launchSeen) {
                 experience.booted(machine.offer.template(), now - machine.requestedAt);
+            }
+            if (machine.foundStartedAt != Durations.NEVER) {
+                experience.agentStarted(startUpSoFar(machine));
             }
             fleet.changed();
         }

@@ -46,6 +46,9 @@ final class Tracked {
     /** Whether another node of its block has failed to start. */
     boolean failureCounted;
 
+    /** When this controller learned that its block had left the queue. */
+    long foundStartedAt = Durations.NEVER;
+
     private @Nullable Allocation allocation;
     private Machine.Phase phase = Machine.Phase.REQUESTED;
     private @Nullable Reason drainReason;
@@ -157,6 +160,9 @@ final class Tracked {
             return false;
         }
         allocation = before.after(report, now);
+        if (allocation.hasStarted() && !before.hasStarted()) {
+            foundStartedAt = now;
+        }
         view = null;
         return allocation.endsAt() != before.endsAt();
     }

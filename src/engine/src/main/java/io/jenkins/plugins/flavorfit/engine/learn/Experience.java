@@ -1,6 +1,8 @@
 package io.jenkins.plugins.flavorfit.engine.learn;
 
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -8,7 +10,11 @@ import java.util.TreeMap;
 public final class Experience {
     private static final double WEIGHT_OF_LATEST_BOOT = 0.25;
 
+    private static final int AGENT_STARTS_KEPT = 16;
+
     private final Map<String, Long> bootMillis = new TreeMap<>();
+    private final Deque<Long> agentStarts = new ArrayDeque<>();
+    private long agentMissedMillis;
     private final long assumedBootMillis;
     private final RunLengths runtimes = new RunLengths();
     private final Arrivals arrivals = new Arrivals(runtimes);
@@ -27,6 +33,24 @@ public final class Experience {
 
     public void booted(String template, long millis) {
         bootMillis.merge(template, millis, (old, latest) -> old + Math.round(WEIGHT_OF_LATEST_BOOT * (latest - old)));
+    }
+
+    /** The longest that an agent has lately taken to come up once its block had started. */
+    public long slowestAgentStartMillis() {
+        return agentStarts.stream().reduce(agentMissedMillis, Math::max);
+    }
+
+    public void agentStarted(long millis) {
+        agentMissedMillis = 0;
+        agentStarts.addFirst(millis);
+        if (agentStarts.size() > AGENT_STARTS_KEPT) {
+            agentStarts.removeLast();
+        }
+    }
+
+    /** A block ended before its agent was up. That agent may have been broken, so it counts only until one starts. */
+    public void agentMissedItsBlock(long millis) {
+        agentMissedMillis = Math.max(agentMissedMillis, millis);
     }
 
     public RunLengths runtimes() {

@@ -78,6 +78,35 @@ public class BlocksTest {
     }
 
     @Test
+    public void aSlowAgentIsRememberedOnceItsBlockIsGone() {
+        for (String time : List.of("time=10s", "time=30s")) {
+            QueueRig rig = new QueueRig(Rig.SETTINGS, blocks(1, 1, 1), SHORT);
+            rig.queue.agentStartMillis = 6 * MINUTE;
+            rig.submit("job", time, SECOND);
+            rig.runFor(2 * HOUR);
+
+            assertThat(rig.started).as(time).containsKey("job");
+            assertThat(rig.queue.submissions).as(time).isEqualTo(2);
+        }
+    }
+
+    @Test
+    public void anOutageIsNotTakenForASlowAgent() {
+        QueueRig rig = rig(SHORT);
+        rig.submit("first", "time=10m", 8 * MINUTE);
+        rig.runFor(MINUTE);
+        rig.agenda.clear();
+        rig.agenda.advance(50 * MINUTE);
+        rig.restart();
+        rig.runFor(MINUTE);
+        rig.submit("unknown", "cores=1", 25 * MINUTE);
+        rig.runToTheEnd();
+
+        assertThat(rig.blockOf("unknown")).isNotSameAs(rig.blockOf("first"));
+        assertThat(rig.lost).isZero();
+    }
+
+    @Test
     public void aJobGoesToThePartitionWithTheLowestLimitThatHoldsIt() {
         QueueRig rig = rig(LONG, SHORT);
         rig.submit("quick", "cores=4 time=30m", MINUTE);
