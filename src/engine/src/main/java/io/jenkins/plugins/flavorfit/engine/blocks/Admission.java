@@ -74,10 +74,11 @@ public final class Admission {
     }
 
     private Shapes shapesFor(Job job) {
-        int mostNodes = snapshot.limits().maxMachines();
+
         Predicate<Offer> holds = offer -> offer.serves(job)
                 && offer.usable().holds(job.needs())
-                && Math.min(mostNodes, nodesOf(offer)) >= settings.granularity();
+                && nodesOf(offer) >= settings.granularity()
+                && snapshot.limits().admitsAlone(offer, settings.granularity());
         List<Offer> all = snapshot.catalog().offers().stream().filter(holds).toList();
         // Of equal shapes, the one in the partition with the lower limit is likely to start sooner.
         List<Offer> available = snapshot.catalog().shelf(job).all().stream()

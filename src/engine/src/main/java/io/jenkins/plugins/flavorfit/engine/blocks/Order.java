@@ -6,6 +6,7 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.plan.Budget;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
+import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
 import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -31,10 +32,13 @@ final class Order {
     private final Map<String, Integer> nodesByFlavor = new HashMap<>();
     private final Map<String, Integer> pendingByFlavor = new HashMap<>();
 
+    private boolean mayKeepCaps;
+
     Order(Snapshot snapshot, BlockSettings settings) {
         this.snapshot = snapshot;
         this.settings = settings;
         budget = new Budget(snapshot);
+        mayKeepCaps = snapshot.machines().stream().noneMatch(machine -> machine.standing() == Machine.Standing.KEPT);
         freeBlocks = settings.maxBlocks()
                 - (int) snapshot.machines().stream()
                         .map(machine -> Block.idOf(machine.id()))
@@ -62,15 +66,7 @@ final class Order {
 
     private @Nullable Reason obstacle(Offer offer, Map<String, Integer> nodesTaken) {
         int step = settings.granularity();
-        Reason obstacle = null;
-        int taken = 0;
-        for (; taken < step && obstacle == null; taken++) {
-            obstacle = budget.admits(offer) ? null : budget.obstacle(offer);
-            budget.take(offer);
-        }
-        for (; taken > 0; taken--) {
-            budget.giveBack(offer);
-        }
+        Reason obstacle = beyondCaps(offer);
         if (obstacle != null) {
             return obstacle;
         }
@@ -82,6 +78,32 @@ final class Order {
         return needsBlock && fewestBlocks() >= freeBlocks
                 ? new Why.AtCap(Words.count(settings.maxBlocks(), "block"))
                 : null;
+    }
+
+    private @Nullable Reason beyondCaps(Offer offer) {
+        Reason obstacle = null;
+        int taken = 0;
+        for (; taken < settings.granularity() && obstacle == null; taken++) {
+            obstacle = budget.admits(offer) ? null : budget.obstacle(offer);
+            budget.take(offer);
+        }
+        for (; taken > 0; taken--) {
+            budget.giveBack(offer);
+        }
+        return obstacle;
+    }
+
+    /**
+     * Keeps what the caps leave for a job that they hold up, or smaller nodes would take it bit by bit as it comes free.
+     * Not beside a kept node, which may never make way.
+     */
+    void keepCapsFor(Offer offer) {
+        if (mayKeepCaps && beyondCaps(offer) != null) {
+            mayKeepCaps = false;
+            for (int node = 0; node < settings.granularity(); node++) {
+                budget.take(offer);
+            }
+        }
     }
 
     private int fewestBlocks() {

@@ -195,7 +195,11 @@ final class Seating {
             return null;
         }
         heldUp |= !order.isBanned();
-        return order.obstacle(cheapest);
+        Reason obstacle = order.obstacle(cheapest);
+        if (start == Lane.NO_START) {
+            order.keepCapsFor(cheapest);
+        }
+        return obstacle;
     }
 
     /** The work is the same wherever it runs. What another node adds is about the half of a job that it ends on. */

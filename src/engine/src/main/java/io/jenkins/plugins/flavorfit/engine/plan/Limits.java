@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.plan;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.engine.quantity.Words;
@@ -19,12 +20,17 @@ public record Limits(int maxMachines, int maxCores, double maxHourlySpend, long 
 
     /** Whether one such machine would be allowed if there were no other. */
     public boolean admitsAlone(Offer offer) {
-        return exceededBy(
-                        1,
-                        offer.flavor().cores(),
-                        offer.flavor().priceOrZero(),
-                        offer.flavor().memory().bytes())
-                == null;
+        return admitsAlone(offer, 1);
+    }
+
+    /** Whether so many such machines would be allowed if there were no others. */
+    public boolean admitsAlone(Offer offer, int count) {
+        Flavor flavor = offer.flavor();
+        return admits(
+                count,
+                (long) count * flavor.cores(),
+                count * flavor.priceOrZero(),
+                count * flavor.memory().bytes());
     }
 
     /** The limit that these totals break, in words, or null. */

@@ -249,6 +249,36 @@ public class BlocksTest {
     }
 
     @Test
+    public void smallNodesDoNotStarveALargeOneOfItsPlaceUnderTheCaps() {
+        Flavor wide = Samples.flavor("wide", 16, 65536).inBatchQueue(SHORT.batch());
+        Settings capped = Rig.SETTINGS.with(new Limits(100, 16, Double.POSITIVE_INFINITY));
+        QueueRig rig = new QueueRig(capped, BlockSettings.DEFAULT, SHORT, wide);
+        for (int i = 0; i < 30; i++) {
+            rig.submit("small" + i, "cores=4 time=10m", 9 * MINUTE);
+            if (i == 5) {
+                rig.submit("large", "cores=16 time=5m", MINUTE);
+            }
+            rig.runFor(6 * MINUTE);
+        }
+        rig.runToTheEnd();
+
+        // The blocks that were there when it came last an hour.
+        assertThat(rig.started.get("large").start()).isLessThan(2 * HOUR);
+    }
+
+    @Test
+    public void aJobIsRefusedIfAnyCapAllowsLessThanTheGranularity() {
+        for (Limits caps :
+                List.of(Limits.machines(3), new Limits(100, 15, Double.POSITIVE_INFINITY), new Limits(100, 100, 3.5))) {
+            QueueRig rig = new QueueRig(Rig.SETTINGS.with(caps), blocks(20, 8, 4), SHORT.withPrice(1.0));
+            rig.submit("job", "time=5m", MINUTE);
+            rig.runFor(SECOND);
+
+            assertThat(rig.refusals.get("job")).as("%s", caps).contains("at least 4 nodes");
+        }
+    }
+
+    @Test
     public void whateverFailsEveryJobRunsAndNoBlockIsLeft() {
         int lost = 0;
         for (int seed = 0; seed < Integer.getInteger("blocks.seeds", 150); seed++) {
