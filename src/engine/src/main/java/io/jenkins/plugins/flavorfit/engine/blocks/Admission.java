@@ -28,7 +28,7 @@ public final class Admission {
     private record Kind(Demand demand, List<String> templates) {}
 
     /** The shapes that hold one kind of job, and those of them that do not rest. */
-    private record Shapes(long longestMillis, List<Offer> all, List<Offer> available) {}
+    private record Shapes(long longestMillis, long shortestMillis, List<Offer> all, List<Offer> available) {}
 
     private final Snapshot snapshot;
     private final BlockSettings settings;
@@ -85,7 +85,11 @@ public final class Admission {
                 .filter(holds)
                 .sorted(Comparator.comparingDouble(Offer::hourlyCost).thenComparingLong(Admission::maxWalltime))
                 .toList();
-        return new Shapes(all.stream().mapToLong(Admission::maxWalltime).max().orElse(Durations.NEVER), all, available);
+        return new Shapes(
+                all.stream().mapToLong(Admission::maxWalltime).max().orElse(Durations.NEVER),
+                all.stream().mapToLong(Admission::maxWalltime).min().orElse(Durations.NEVER),
+                all,
+                available);
     }
 
     private @Nullable Reason refusal(Job job, Shapes fitting) {
@@ -110,10 +114,12 @@ public final class Admission {
         long most = fitting.longestMillis() - settings.reserveMillis() - startUpMillis;
         long walltime = Math.max(
                 Math.max(Durations.SECOND, job.walltimeMillis()), Math.min(most, guess(job, snapshot, settings)));
-        List<Offer> offers = fitting.available().stream()
-                .filter(offer -> walltime + settings.reserveMillis() + (walltime > most ? 0 : startUpMillis)
-                        <= maxWalltime(offer))
-                .toList();
+        long block = walltime + settings.reserveMillis() + (walltime > most ? 0 : startUpMillis);
+        List<Offer> offers = block <= fitting.shortestMillis()
+                ? fitting.available()
+                : fitting.available().stream()
+                        .filter(offer -> block <= maxWalltime(offer))
+                        .toList();
         double expected = Math.min(
                 (double) walltime, snapshot.experience().runtimes().of(job).mean());
         return new Need(waiting, walltime, Math.max(1, expected), offers);

@@ -33,6 +33,8 @@ final class Order {
     private final Map<String, Integer> pendingByFlavor = new HashMap<>();
 
     private boolean mayKeepCaps;
+    /** That would hold the nodes added so far. */
+    private int fewestBlocks;
 
     Order(Snapshot snapshot, BlockSettings settings) {
         this.snapshot = snapshot;
@@ -75,9 +77,16 @@ final class Order {
         }
         int nodes = lanes.getOrDefault(offer, List.of()).size();
         boolean needsBlock = fewestBlocks(nodes + step) > fewestBlocks(nodes);
-        return needsBlock && fewestBlocks() >= freeBlocks
+        return needsBlock && fewestBlocks >= freeBlocks
                 ? new Why.AtCap(Words.count(settings.maxBlocks(), "block"))
                 : null;
+    }
+
+    /** Whether no offer can pass the limits, so that they need not be tried one by one. */
+    boolean isFull() {
+        return !budget.hasMachineLeft()
+                || budget.machinesLeft() < settings.granularity()
+                || (fewestBlocks >= freeBlocks && lanes.isEmpty());
     }
 
     private @Nullable Reason beyondCaps(Offer offer) {
@@ -106,12 +115,6 @@ final class Order {
         }
     }
 
-    private int fewestBlocks() {
-        return lanes.values().stream()
-                .mapToInt(nodes -> fewestBlocks(nodes.size()))
-                .sum();
-    }
-
     private int fewestBlocks(int nodes) {
         int widest = settings.maxNodes() / settings.granularity() * settings.granularity();
         return (nodes + widest - 1) / widest;
@@ -120,7 +123,9 @@ final class Order {
     void add(Lane lane) {
         budget.take(lane.offer);
         count(lane.offer, true);
-        lanes.computeIfAbsent(lane.offer, offer -> new ArrayList<>()).add(lane);
+        List<Lane> nodes = lanes.computeIfAbsent(lane.offer, offer -> new ArrayList<>());
+        nodes.add(lane);
+        fewestBlocks += fewestBlocks(nodes.size()) - fewestBlocks(nodes.size() - 1);
     }
 
     /**
@@ -130,7 +135,7 @@ final class Order {
     List<Decision> launches(long startUpMillis) {
         List<Decision> launches = new ArrayList<>();
         int step = settings.granularity();
-        int spare = Math.max(0, (freeBlocks + 1) / 2 - fewestBlocks());
+        int spare = Math.max(0, (freeBlocks + 1) / 2 - fewestBlocks);
         for (List<Lane> nodes : lanes.values()) {
             int more = Math.min(spare, nodes.size() / step - fewestBlocks(nodes.size()));
             spare -= more;

@@ -175,7 +175,10 @@ final class Seating {
         }
     }
 
-    private static List<Offer> allowed(Need need, Function<Offer, @Nullable Reason> obstacle) {
+    private List<Offer> allowed(Need need, Function<Offer, @Nullable Reason> obstacle) {
+        if (order.isFull()) {
+            return List.of();
+        }
         return need.offers().stream()
                 .filter(offer -> obstacle.apply(offer) == null)
                 .limit(SHAPES_TRIED)
