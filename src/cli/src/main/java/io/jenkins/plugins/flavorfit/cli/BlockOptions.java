@@ -54,6 +54,7 @@ final class BlockOptions {
     @Option(
             names = "--block-spread",
             paramLabel = "SHARE",
+            converter = ShareConverter.class,
             description = "Batch queue: how much blocks differ in width, from 0 to 1. Default: 0.9.")
     private double spread = USUAL.spread();
 

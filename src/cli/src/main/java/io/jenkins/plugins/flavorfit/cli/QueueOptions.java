@@ -42,6 +42,9 @@ final class QueueOptions {
                 && (share > 0 || !maxWalltime.equals(Duration.ofDays(2)) || !settings.equals(BlockSettings.DEFAULT))) {
             throw new BadInputException("the options for a batch queue need --queue-delay TIME");
         }
+        if (maxWalltime.toMinutes() < 1) {
+            throw new BadInputException("--max-walltime must be 1m or more");
+        }
         return delay == null ? null : settings;
     }
 

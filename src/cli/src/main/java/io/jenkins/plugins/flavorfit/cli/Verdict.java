@@ -3,7 +3,6 @@ package io.jenkins.plugins.flavorfit.cli;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.replay.compare.Comparison;
 import io.jenkins.plugins.flavorfit.replay.compare.Trial;
-import io.jenkins.plugins.flavorfit.replay.outcome.JobRun;
 import io.jenkins.plugins.flavorfit.replay.outcome.Outcome;
 import io.jenkins.plugins.flavorfit.replay.report.Json;
 import io.jenkins.plugins.flavorfit.replay.report.Wording;
@@ -87,8 +86,10 @@ record Verdict(Comparison comparison, List<Trial> trials) {
     private String remark(Comparison.Result result, Sizer sizer) {
         List<String> remarks = new ArrayList<>();
         if (!comparison.ranTheSameJobs(result)) {
-            remarks.add("runs other jobs: " + result.outcome().schedule().count(JobRun.Status.UNPLACEABLE)
-                    + " fit nothing");
+            remarks.add("runs other jobs: "
+                    + result.outcome().schedule().jobs().stream()
+                            .filter(run -> !run.started())
+                            .count() + " fit nothing");
         }
         if (!sizer.equals(Sizer.AS_REQUESTED)) {
             remarks.add(Wording.count(sizer.undersized(), "job") + " undersized");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -58,7 +59,37 @@ public class QueueOptionsTest {
     }
 
     @Test
+    public void aJobThatOutlastsTheLongestBlockFailsThereOnceAndIsPaidFor() throws IOException {
+        Path trace = cli.file("trace.csv", "submit,runtime,cores,memory\n0,3h,1,1GB\n0,1m,1,1GB\n");
+        Path catalog = cli.file("nodes.csv", "name,cores,memory_mib,price_per_hour\nnode,4,16384,1\n");
+        for (String policy : List.of("fit", "coasters", "per-job")) {
+            JsonNode summary = cli.call(
+                            "simulate",
+                            "--json",
+                            "--trace",
+                            trace,
+                            "--catalog",
+                            catalog,
+                            "--queue-delay",
+                            "1m",
+                            "--max-walltime",
+                            "1h",
+                            "--policy",
+                            policy,
+                            "--block-spread",
+                            "50%",
+                            "--out",
+                            cli.out())
+                    .json();
+
+            assertThat(cli.column("jobs.csv", "status")).as(policy).containsExactly("failed", "done");
+            assertThat(summary.get("machine_hours").asDouble()).as(policy).isBetween(1.0, 2.0);
+        }
+    }
+
+    @Test
     public void optionsOfTheWrongKindAreRefused() {
+        cli.refuses("--max-walltime must be 1m", "simulate", "--queue-delay", "1m", "--max-walltime", "0s");
         cli.refuses("add --queue-delay", "simulate", "--policy", "coasters");
         cli.refuses("need --queue-delay", "simulate", "--max-blocks", "3");
         cli.refuses("is for a cloud", "simulate", "--queue-delay", "1m", "--policy", "karpenter");

@@ -23,7 +23,7 @@ public final class Wording {
     public static String answer(Outcome outcome) {
         long started = outcome.schedule().started().count();
         if (started == 0) {
-            return "No job " + (outcome.simulated() ? "fits any flavor." : "ran.");
+            return "No job " + (outcome.simulated() ? "could be run." : "ran.");
         }
         Double cost = outcome.cost();
         String price = cost == null
@@ -43,7 +43,10 @@ public final class Wording {
             lines.add(count(unplaceable, "job") + " could never be placed, and cost nothing.");
         }
         if (failed > 0) {
-            lines.add(count(failed, "job") + " failed.");
+            lines.add(count(failed, "job")
+                    + (outcome.simulated()
+                            ? " failed for lack of time in a block. The lost work is in the cost."
+                            : " failed."));
         }
         lines.addAll(caveats(outcome.trace()));
         return lines;

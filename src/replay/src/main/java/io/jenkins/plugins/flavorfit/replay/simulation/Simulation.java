@@ -1,6 +1,7 @@
 package io.jenkins.plugins.flavorfit.replay.simulation;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
+import io.jenkins.plugins.flavorfit.engine.blocks.Admission;
 import io.jenkins.plugins.flavorfit.engine.cloud.Failure;
 import io.jenkins.plugins.flavorfit.engine.cloud.Instance;
 import io.jenkins.plugins.flavorfit.engine.control.CloudPort;
@@ -12,6 +13,7 @@ import io.jenkins.plugins.flavorfit.engine.control.Store;
 import io.jenkins.plugins.flavorfit.engine.control.Timing;
 import io.jenkins.plugins.flavorfit.engine.fit.Flavor;
 import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Planner;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One replay. The controller hears of a job when it is submitted, and of its runtime only by its ending. */
 public final class Simulation implements Host {
@@ -142,15 +145,26 @@ public final class Simulation implements Host {
         for (int i = 0; i < tenants.size(); i++) {
             Job job = tenants.get(i);
             Attempt attempt = lost.get(i);
-            if (timedOut && attempt.losses() >= MAX_TIME_OUTS) {
+            if (timedOut && (attempt.losses() >= MAX_TIME_OUTS || outlastsAnyBlock(attempt, machine))) {
                 ended++;
-                runs[attempt.position()] = JobRun.neverStarted(
-                        job, JobRun.Status.UNPLACEABLE, "runs for longer than its blocks could last");
+                runs[attempt.position()] =
+                        JobRun.neverStarted(job, JobRun.Status.FAILED, "runs for longer than its blocks could last");
             } else {
                 progress.lost(job);
                 submit(job, new Attempt(attempt.position(), attempt.losses() + 1));
             }
         }
+    }
+
+    /** Only once it has been killed in the longest block, since nobody would have known before. */
+    private boolean outlastsAnyBlock(Attempt attempt, @Nullable Machine node) {
+        Allocation allocation = node == null ? null : node.allocation();
+        if (node == null || allocation == null) {
+            return false;
+        }
+        long longest = Admission.maxWalltime(node.offer());
+        return allocation.block().walltimeMillis() >= longest
+                && jobs.get(attempt.position()).runtimeMillis() > longest;
     }
 
     private Attempt attemptAt(Job job) {
