@@ -55,7 +55,7 @@ final class SceneLines {
                                 ? "idle"
                                 : Wording.count(machine.tenants().size(), "job");
                     case RELEASING -> "leaving";
-                    default -> "booting";
+                    default -> machine.isQueued() ? "pending" : "booting";
                 };
         return String.format(
                 Locale.ROOT,
