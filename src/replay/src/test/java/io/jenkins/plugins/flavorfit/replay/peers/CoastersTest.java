@@ -72,10 +72,7 @@ public class CoastersTest {
                     .extracting(JobRun::status)
                     .as("%s", planner)
                     .containsExactly(
-                            JobRun.Status.UNPLACEABLE,
-                            JobRun.Status.DONE,
-                            JobRun.Status.UNPLACEABLE,
-                            JobRun.Status.DONE);
+                            JobRun.Status.FAILED, JobRun.Status.DONE, JobRun.Status.UNPLACEABLE, JobRun.Status.DONE);
         }
     }
 }
