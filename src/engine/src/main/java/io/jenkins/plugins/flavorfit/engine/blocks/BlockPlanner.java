@@ -1,5 +1,6 @@
 package io.jenkins.plugins.flavorfit.engine.blocks;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.plan.Decision;
 import io.jenkins.plugins.flavorfit.engine.plan.Plan;
 import io.jenkins.plugins.flavorfit.engine.plan.Planner;
@@ -11,18 +12,24 @@ import java.util.List;
 public record BlockPlanner(BlockSettings settings) implements Planner {
     @Override
     public Plan plan(Snapshot snapshot) {
+        return plan(snapshot, List.of());
+    }
+
+    @Override
+    public Plan plan(Snapshot snapshot, List<List<Job>> mates) {
         List<Decision> decisions = new ArrayList<>();
         Admission admission = new Admission(snapshot, settings);
         List<Need> needs = admission.admit(decisions::add);
         Lanes lanes = new Lanes(snapshot, settings, admission.startUpMillis());
         Order order = new Order(snapshot, settings);
-        Seating seating = new Seating(snapshot, settings, lanes, order, decisions);
-        seating.serve(needs);
-        if (!seating.isHoldingUp()) {
+        Verdicts verdicts = new Verdicts(snapshot, decisions);
+        Seating seating = new Seating(snapshot, settings, lanes, order, verdicts);
+        seating.serve(needs, Gang.among(needs, mates, lanes));
+        if (!verdicts.isHoldingUp()) {
             Ahead.request(snapshot, settings, needs, lanes, seating, order);
         }
         decisions.addAll(order.launches(admission.startUpMillis()));
-        long reviewAt = new Standby(snapshot, settings, seating, decisions).review();
+        long reviewAt = new Standby(snapshot, settings, seating.nodes, verdicts, decisions).review();
         return new Plan(decisions, Math.min(reviewAt, seating.reviewAt()));
     }
 }

@@ -132,6 +132,19 @@ final class Lane {
         return isReady() && !kept && hasRoom(need.job(), free, stays.size()) && suits(need.job()) && hasTime(need, 0);
     }
 
+    /** Whether all of these could start side by side at its opening. */
+    boolean opensWith(List<Need> needs) {
+        Resources room = free;
+        int jobs = stays.size();
+        for (Need need : needs) {
+            if (!suits(need.job()) || !hasRoom(need.job(), room, jobs++) || !hasTime(need, opensAt)) {
+                return false;
+            }
+            room = room.minus(roomOf(need.job()));
+        }
+        return cursor == opensAt && !kept && needs.size() <= jobsLeft;
+    }
+
     private boolean hasRoom(Job job, Resources room, int jobs) {
         return room.holds(roomOf(job)) && (settings.jobsPerNode() == 0 || jobs < settings.jobsPerNode());
     }

@@ -76,6 +76,16 @@ final class Lanes {
         return Stream.generate(() -> ofNew(offer)).limit(settings.granularity()).toList();
     }
 
+    /** The widest block of this offer that the settings, the partition and the caps could ever allow. */
+    int widest(Offer offer) {
+        int nodes = Math.min(settings.maxNodes(), Admission.nodesOf(offer));
+        while (nodes > 0
+                && (nodes % settings.granularity() != 0 || !snapshot.limits().admitsAlone(offer, nodes))) {
+            nodes--;
+        }
+        return nodes;
+    }
+
     Lane ofNew(Offer offer) {
         long most = Admission.maxWalltime(offer);
         double opensAt = delay(offer);

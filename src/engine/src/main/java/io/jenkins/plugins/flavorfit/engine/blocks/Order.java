@@ -29,6 +29,9 @@ final class Order {
     /** By offer, in steps of the granularity. */
     private final Map<Offer, List<Lane>> lanes = new LinkedHashMap<>();
 
+    /** The blocks that must not be split. */
+    private final List<List<Lane>> whole = new ArrayList<>();
+
     private final Map<String, Integer> nodesByFlavor = new HashMap<>();
     private final Map<String, Integer> pendingByFlavor = new HashMap<>();
 
@@ -68,7 +71,7 @@ final class Order {
 
     private @Nullable Reason obstacle(Offer offer, Map<String, Integer> nodesTaken) {
         int step = settings.granularity();
-        Reason obstacle = beyondCaps(offer);
+        Reason obstacle = beyondCaps(offer, step);
         if (obstacle != null) {
             return obstacle;
         }
@@ -77,9 +80,18 @@ final class Order {
         }
         int nodes = lanes.getOrDefault(offer, List.of()).size();
         boolean needsBlock = fewestBlocks(nodes + step) > fewestBlocks(nodes);
-        return needsBlock && fewestBlocks >= freeBlocks
-                ? new Why.AtCap(Words.count(settings.maxBlocks(), "block"))
-                : null;
+        return needsBlock ? beyondMostBlocks() : null;
+    }
+
+    /** Why a block of so many nodes may not be requested, or null. */
+    @Nullable
+    Reason obstacleToBlock(Offer offer, int nodes) {
+        Reason obstacle = beyondCaps(offer, nodes);
+        return obstacle != null ? obstacle : beyondMostBlocks();
+    }
+
+    private @Nullable Reason beyondMostBlocks() {
+        return fewestBlocks >= freeBlocks ? new Why.AtCap(Words.count(settings.maxBlocks(), "block")) : null;
     }
 
     /** Whether no offer can pass the limits, so that they need not be tried one by one. */
@@ -89,10 +101,10 @@ final class Order {
                 || (fewestBlocks >= freeBlocks && lanes.isEmpty());
     }
 
-    private @Nullable Reason beyondCaps(Offer offer) {
+    private @Nullable Reason beyondCaps(Offer offer, int nodes) {
         Reason obstacle = null;
         int taken = 0;
-        for (; taken < settings.granularity() && obstacle == null; taken++) {
+        for (; taken < nodes && obstacle == null; taken++) {
             obstacle = budget.admits(offer) ? null : budget.obstacle(offer);
             budget.take(offer);
         }
@@ -106,10 +118,10 @@ final class Order {
      * Keeps what the caps leave for a job that they hold up, or smaller nodes would take it bit by bit as it comes free.
      * Not beside a kept node, which may never make way.
      */
-    void keepCapsFor(Offer offer) {
-        if (mayKeepCaps && beyondCaps(offer) != null) {
+    void keepCapsFor(Offer offer, int nodes) {
+        if (mayKeepCaps && beyondCaps(offer, nodes) != null) {
             mayKeepCaps = false;
-            for (int node = 0; node < settings.granularity(); node++) {
+            for (int node = 0; node < nodes; node++) {
                 budget.take(offer);
             }
         }
@@ -118,6 +130,15 @@ final class Order {
     private int fewestBlocks(int nodes) {
         int widest = settings.maxNodes() / settings.granularity() * settings.granularity();
         return (nodes + widest - 1) / widest;
+    }
+
+    void addBlock(List<Lane> nodes) {
+        for (Lane lane : nodes) {
+            budget.take(lane.offer);
+            count(lane.offer, true);
+        }
+        whole.add(nodes);
+        fewestBlocks++;
     }
 
     void add(Lane lane) {
@@ -134,6 +155,7 @@ final class Order {
      */
     List<Decision> launches(long startUpMillis) {
         List<Decision> launches = new ArrayList<>();
+        whole.forEach(nodes -> launches.add(launch(nodes, startUpMillis)));
         int step = settings.granularity();
         int spare = Math.max(0, (freeBlocks + 1) / 2 - fewestBlocks);
         for (List<Lane> nodes : lanes.values()) {
@@ -172,9 +194,5 @@ final class Order {
                 new BlockWhy.Requested(offer, nodes.size(), walltime, jobs.size()),
                 nodes.size(),
                 walltime);
-    }
-
-    boolean isBanned() {
-        return snapshot.launchBan() != null;
     }
 }

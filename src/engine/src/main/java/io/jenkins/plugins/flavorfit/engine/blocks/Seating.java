@@ -2,11 +2,7 @@ package io.jenkins.plugins.flavorfit.engine.blocks;
 
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.fit.Offer;
-import io.jenkins.plugins.flavorfit.engine.plan.Allocation;
-import io.jenkins.plugins.flavorfit.engine.plan.Decision;
-import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.plan.Snapshot;
-import io.jenkins.plugins.flavorfit.engine.plan.Why;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,39 +23,34 @@ final class Seating {
     /** The nodes that take jobs, oldest first, with those that this round will request. */
     final List<Lane> nodes;
 
-    /** The jobs that wait for other jobs to end. */
-    final List<Need> waitingForRoom = new ArrayList<>();
-
     private final Snapshot snapshot;
     private final BlockSettings settings;
     private final Lanes lanes;
     private final Order order;
-    private final List<Decision> decisions;
-    private boolean heldUp;
+    private final Verdicts verdicts;
     private boolean anyWaits;
 
-    Seating(Snapshot snapshot, BlockSettings settings, Lanes lanes, Order order, List<Decision> decisions) {
+    Seating(Snapshot snapshot, BlockSettings settings, Lanes lanes, Order order, Verdicts verdicts) {
         this.snapshot = snapshot;
         this.settings = settings;
         this.lanes = lanes;
         this.order = order;
-        this.decisions = decisions;
+        this.verdicts = verdicts;
         nodes = lanes.existing();
-    }
-
-    /** Whether a job waits for a place under a limit. */
-    boolean isHoldingUp() {
-        return heldUp;
     }
 
     long reviewAt() {
         return anyWaits ? snapshot.now() + REVIEW_MILLIS : Durations.NEVER;
     }
 
-    void serve(List<Need> needs) {
+    void serve(List<Need> needs, List<Gang> gangs) {
+        GangSeating mates = new GangSeating(nodes, order, verdicts);
+        gangs.forEach(mates::seat);
         List<Need> left = new ArrayList<>();
         for (Need need : needs) {
-            if (!startNow(need) && !refuseIfHopeless(need)) {
+            if (mates.needsBlock(need)) {
+                left.add(need);
+            } else if (!mates.hasSeated(need) && !startNow(need) && !verdicts.refuseIfHopeless(need, nodes)) {
                 if (left.isEmpty()) {
                     keepRoomIfOverdue(need);
                 }
@@ -68,7 +59,11 @@ final class Seating {
         }
         anyWaits = !left.isEmpty();
         for (int i = 0; i < left.size(); i++) {
-            planAhead(left.get(i), left.subList(i, left.size()));
+            if (mates.needsBlock(left.get(i))) {
+                mates.requestBlock(left.get(i));
+            } else {
+                planAhead(left.get(i), left.subList(i, left.size()));
+            }
         }
     }
 
@@ -88,36 +83,10 @@ final class Seating {
             }
         }
         if (best != null) {
-            Reason room = new Why.HasRoom(best.free(), best.neighbours());
-            decisions.add(new Decision.Place(
-                    need.job(),
-                    Objects.requireNonNull(best.machine),
-                    new BlockWhy.InTime(room, need.walltimeMillis(), (long) best.endsAt())));
+            verdicts.place(need, best);
             best.book(need, 0);
         }
         return best != null;
-    }
-
-    /** If the longest block that was requested for a job is too short for it once it is up, so will the next be. */
-    private boolean refuseIfHopeless(Need need) {
-        for (Lane lane : nodes) {
-            Machine machine = lane.machine;
-            if (machine != null
-                    && lane.isReady()
-                    && machine.id().equals(need.waiting().machineId())
-                    && machine.jobsServed() == 0
-                    && need.waiting().reason() instanceof Why.Chosen
-                    && lane.isAsLongAsAllowed()
-                    && !lane.hasTime(need, 0)
-                    && need.walltimeMillis() == need.job().walltimeMillis()
-                    && need.offers().stream()
-                            .allMatch(offer -> Admission.maxWalltime(offer) <= Admission.maxWalltime(lane.offer))) {
-                decisions.add(new Decision.Refuse(
-                        need.job(), new BlockWhy.SlowStart(need.walltimeMillis(), (long) lane.endsAt())));
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Otherwise smaller jobs would take the room bit by bit as it comes free. */
@@ -166,9 +135,9 @@ final class Seating {
             }
         }
         if (obstacle != null) {
-            decisions.add(new Decision.Wait(need.job(), lane == null ? null : lane.machine, obstacle, moment(start)));
+            verdicts.holdUp(need, obstacle, lane, start);
         } else if (lane != null && lane.machine != null) {
-            waitFor(need, lane, lane.machine, start);
+            verdicts.waitFor(need, lane, start);
         }
         if (lane != null) {
             lane.book(need, start);
@@ -197,10 +166,10 @@ final class Seating {
         if (!pays(cheapest, 1, need, start)) {
             return null;
         }
-        heldUp |= !order.isBanned();
+
         Reason obstacle = order.obstacle(cheapest);
         if (start == Lane.NO_START) {
-            order.keepCapsFor(cheapest);
+            order.keepCapsFor(cheapest, settings.granularity());
         }
         return obstacle;
     }
@@ -217,27 +186,5 @@ final class Seating {
         added.forEach(order::add);
         nodes.addAll(added);
         return added;
-    }
-
-    private void waitFor(Need need, Lane lane, Machine machine, double start) {
-        Allocation allocation = Objects.requireNonNull(machine.allocation());
-        if (!allocation.hasStarted()) {
-            long told = allocation.startsAt();
-            long expected = told == Durations.NEVER
-                    ? moment(start)
-                    : Math.max(told, snapshot.now()) + (long) (start - lane.opensAt);
-            decisions.add(new Decision.Wait(
-                    need.job(), machine, new Why.Queued(allocation.block(), machine.offer()), expected));
-        } else if (lane.isReady()) {
-            waitingForRoom.add(need);
-            decisions.add(new Decision.Wait(need.job(), machine, new Why.RoomSoon(machine.id()), moment(start)));
-        } else {
-            decisions.add(new Decision.Wait(
-                    need.job(), machine, new Why.Starting(machine.id(), machine.offer()), moment(start)));
-        }
-    }
-
-    private long moment(double start) {
-        return start == Lane.NO_START ? Durations.NEVER : snapshot.now() + (long) start;
     }
 }

@@ -33,24 +33,26 @@ final class Standby {
 
     private final Snapshot snapshot;
     private final BlockSettings settings;
-    private final Seating seating;
+    private final List<Lane> nodes;
+    private final Verdicts verdicts;
     private final List<Decision> decisions;
 
     private @Nullable Forecast present;
 
     private long reviewAt = Durations.NEVER;
 
-    Standby(Snapshot snapshot, BlockSettings settings, Seating seating, List<Decision> decisions) {
+    Standby(Snapshot snapshot, BlockSettings settings, List<Lane> nodes, Verdicts verdicts, List<Decision> decisions) {
         this.snapshot = snapshot;
         this.settings = settings;
-        this.seating = seating;
+        this.nodes = nodes;
+        this.verdicts = verdicts;
         this.decisions = decisions;
     }
 
     /** Returns when to look again. */
     long review() {
         Map<String, List<Lane>> unused = new LinkedHashMap<>();
-        for (Lane lane : seating.nodes) {
+        for (Lane lane : nodes) {
             if (lane.machine != null) {
                 unused.computeIfAbsent(allocation(lane).block().id(), id -> new ArrayList<>())
                         .add(lane);
@@ -62,7 +64,7 @@ final class Standby {
                 unused.remove(Block.idOf(machine.id()));
             }
         }
-        List<Lane> staying = new ArrayList<>(seating.nodes);
+        List<Lane> staying = new ArrayList<>(nodes);
         unused.values().forEach(staying::removeAll);
         // Those with the most time left are kept first.
         unused.values().stream()
@@ -88,10 +90,10 @@ final class Standby {
     /** Its place in the queue costs nothing, and a job that waits for others to end may yet need it. */
     private @Nullable Reason whyCancel(List<Lane> block, List<Lane> staying) {
         Lane node = block.get(0);
-        if (seating.isHoldingUp()) {
+        if (verdicts.isHoldingUp()) {
             return NOT_NEEDED;
         }
-        if (seating.waitingForRoom.stream().anyMatch(need -> node.startOf(need) != Lane.NO_START)) {
+        if (verdicts.waitingForRoom.stream().anyMatch(need -> node.startOf(need) != Lane.NO_START)) {
             return null;
         }
         reviewAt = Math.min(
@@ -113,7 +115,7 @@ final class Standby {
                 .orElseThrow();
         long idle = now - since;
         long usable = (long) block.get(0).endsAt() - settings.reserveMillis();
-        if (seating.isHoldingUp()) {
+        if (verdicts.isHoldingUp()) {
             return new Why.MakesWay();
         }
         if (standsInTheWay(block.get(0).offer.flavor())) {
@@ -138,7 +140,7 @@ final class Standby {
                 && offer.flavor().memory().equals(idle.memory());
         long ours =
                 snapshot.machines().stream().map(Machine::offer).filter(alike).count();
-        return seating.nodes.stream()
+        return nodes.stream()
                 .anyMatch(lane -> lane.machine != null
                         && lane.machine.isQueued()
                         && !lane.isEmpty()

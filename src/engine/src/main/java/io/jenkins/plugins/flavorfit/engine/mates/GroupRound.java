@@ -121,7 +121,12 @@ final class GroupRound {
 
     private void askPlanner() {
         List<Machine> machines = site.machines(member -> true);
-        Plan plan = inner.plan(site.showing(site.contenders(groups), machines, site.snapshot.launchBan()));
+        List<Waiting> contenders = site.contenders(groups);
+        List<List<Job>> mates = groups.stream()
+                .map(site::contendersOf)
+                .filter(jobs -> jobs.size() > 1)
+                .toList();
+        Plan plan = inner.plan(site.showing(contenders, machines, site.snapshot.launchBan()), mates);
         reviewAt = Math.min(reviewAt, plan.reviewAt());
         for (Decision decision : plan.decisions()) {
             if (decision instanceof Decision.Place place && site.memberFor(place.job()) != null) {

@@ -96,6 +96,10 @@ final class Site {
         return queue;
     }
 
+    List<Job> contendersOf(Group group) {
+        return membersOf(group).stream().filter(this::contends).map(this::job).toList();
+    }
+
     private boolean contends(Member member) {
         return members.containsKey(member)
                 && member.group.isActive()

@@ -1,9 +1,17 @@
 package io.jenkins.plugins.flavorfit.engine.plan;
 
+import io.jenkins.plugins.flavorfit.engine.fit.Job;
+import java.util.List;
+
 /** A policy. It is pure: it changes nothing, and the same snapshot gives the same plan. */
 public interface Planner {
     /** It may leave the end of a long queue for another round, and then asks for that at once. */
     Plan plan(Snapshot snapshot);
+
+    /** @param mates waiting jobs that are to start together. A planner may leave it to its caller to see to that. */
+    default Plan plan(Snapshot snapshot, List<List<Job>> mates) {
+        return plan(snapshot);
+    }
 
     /** Leaves no job for another round. */
     default Plan planWhole(Snapshot snapshot) {

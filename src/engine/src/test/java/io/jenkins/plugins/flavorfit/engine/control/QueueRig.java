@@ -11,6 +11,10 @@ import io.jenkins.plugins.flavorfit.engine.fit.Job;
 import io.jenkins.plugins.flavorfit.engine.fit.Requirements;
 import io.jenkins.plugins.flavorfit.engine.fit.Resources;
 import io.jenkins.plugins.flavorfit.engine.fit.Template;
+import io.jenkins.plugins.flavorfit.engine.mates.GroupTerms;
+import io.jenkins.plugins.flavorfit.engine.mates.Groups;
+import io.jenkins.plugins.flavorfit.engine.mates.Mate;
+import io.jenkins.plugins.flavorfit.engine.mates.Stance;
 import io.jenkins.plugins.flavorfit.engine.plan.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import java.util.ArrayList;
@@ -19,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
@@ -34,6 +39,7 @@ final class QueueRig implements Host {
     SavedState saved;
     int lost;
 
+    private final Groups groups = new Groups(() -> {});
     private final Settings settings;
     private final BlockSettings blocks;
     private final List<Job> waiting = new ArrayList<>();
@@ -55,7 +61,7 @@ final class QueueRig implements Host {
         agenda.clear();
         controller = new Controller(
                 settings,
-                new BlockPlanner(blocks),
+                groups.planner("cluster", Stance.DEFAULT, new BlockPlanner(blocks)),
                 new Ports(agenda::now, () -> "b" + ++ids, queue, this, state -> saved = state.get()));
         if (saved != null) {
             controller.restore(saved);
@@ -77,6 +83,15 @@ final class QueueRig implements Host {
         runtimes.put(id, runtimeMillis);
         waiting.add(job);
         return job;
+    }
+
+    /** Each has these requirements and runs for a minute. */
+    void submitGroup(String name, String... requirements) {
+        for (int i = 0; i < requirements.length; i++) {
+            String id = name + i;
+            groups.join(new Mate(id, id, name, "", new GroupTerms(name, requirements.length), Set.of()), agenda.now());
+            submit(id, requirements[i], Durations.MINUTE);
+        }
     }
 
     PretendQueue.Submitted blockOf(String jobId) {
