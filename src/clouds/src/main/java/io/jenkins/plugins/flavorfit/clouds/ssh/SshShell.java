@@ -12,6 +12,7 @@ import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.common.IOUtils;
 import net.schmizz.sshj.connection.channel.OpenFailException;
 import net.schmizz.sshj.connection.channel.direct.Session;
+import net.schmizz.sshj.transport.TransportException;
 
 /**
  * A shell over SSH. A machine that stays silent for a minute counts as lost: reads, writes and waits then fail.
@@ -55,6 +56,15 @@ public final class SshShell implements Shell {
                 return startSession(client);
             } catch (OpenFailException ignored) {
                 // This connection is full.
+            } catch (IOException e) {
+                // It may have broken a moment ago. No command has been sent, so another can be tried.
+                if (client.isConnected()
+                        && !(e instanceof TransportException)
+                        && !(e.getCause() instanceof TransportException)) {
+                    throw e;
+                }
+                clients.remove(client);
+                IOUtils.closeQuietly(client);
             }
         }
         SSHClient another = connections.open();

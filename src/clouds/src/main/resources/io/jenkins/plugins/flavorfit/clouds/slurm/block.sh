@@ -26,6 +26,8 @@ released() {
 
 trap 'ended 1' TERM
 trap released USR1
-on_each_node keep "$block" "$base" "$init" "$node_script" &
+# Other users can see a process's arguments, and not its environment.
+export FLAVORFIT_INIT="$init"
+on_each_node keep "$block" "$base" "$node_script" &
 wait
 ended 1

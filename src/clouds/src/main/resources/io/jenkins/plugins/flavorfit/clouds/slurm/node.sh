@@ -14,19 +14,21 @@ clean() {
     rm -rf "$folder" "$work" || { chmod -R u+rwx "$work" && rm -rf "$work"; }
 }
 
-# keep BLOCK BASE INIT THIS_SCRIPT
+# keep BLOCK BASE THIS_SCRIPT, with the init script in FLAVORFIT_INIT
 keep() {
     place "$@"
     mkdir -m 700 "$folder" || exit
     trap 'clean "$1" "$2"; exit' TERM
-    printf %s "$3" >"$folder/init"
-    printf %s "$4" >"$folder/node.part" && mv "$folder/node.part" "$folder/node.sh"
+    init=$FLAVORFIT_INIT
+    unset FLAVORFIT_INIT
+    printf %s "$init" >"$folder/init"
+    printf %s "$3" >"$folder/node.part" && mv "$folder/node.part" "$folder/node.sh"
     if mkdir -p "$2" && (umask 077 && mkdir -p "$work"); then
         # It is a login shell that knows `module`.
-        "$(command -v bash || echo sh)" ${3:+-l} -ec '. "$0/init"; exec /bin/sh "$0/node.sh" serve "$0" "$1"' \
+        "$(command -v bash || echo sh)" ${init:+-l} -ec '. "$0/init"; exec /bin/sh "$0/node.sh" serve "$0" "$1"' \
             "$folder" "$PWD" >"$folder/init.log" 2>&1
         status=$?
-        cp "$folder/init.log" "$2/failed-init.log"
+        (umask 077 && cp "$folder/init.log" "$2/failed-init.log")
         echo "its init script ended with status $status; its output is in $2/failed-init.log" >"$folder/failed"
     else
         echo "its work directory $work cannot be made" >"$folder/failed"

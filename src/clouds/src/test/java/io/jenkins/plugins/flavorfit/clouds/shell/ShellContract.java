@@ -93,7 +93,13 @@ public abstract class ShellContract {
         }
         assertThat(firstLine(slow).strip()).isEqualTo("9000000");
         OutputStream unread = shell.start("sleep 1").stdin();
-        assertThatThrownBy(() -> unread.write(new byte[9_000_000])).isInstanceOf(IOException.class);
+        // A relay may take some input, and discard it, before it notices.
+        assertThatThrownBy(() -> {
+                    for (int i = 0; i < 1000; i++) {
+                        unread.write(new byte[9_000_000]);
+                    }
+                })
+                .isInstanceOf(IOException.class);
     }
 
     @Test

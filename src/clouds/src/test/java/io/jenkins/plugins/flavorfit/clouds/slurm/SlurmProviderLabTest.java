@@ -192,6 +192,11 @@ public class SlurmProviderLabTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessage("its init script ended with status 7; its output is in ./flavorfit/failed-init.log");
         assertThat(SlurmLab.run("cat ~slurmlab/flavorfit/failed-init.log")).endsWith("secret");
+        assertThat(SlurmLab.run("stat -c %a ~slurmlab/flavorfit/failed-init.log"))
+                .isEqualTo("600");
+        assertThat(SlurmLab.run("ps -ww -u slurmlab -o args="))
+                .contains("node.sh keep")
+                .doesNotContain("echo secret");
     }
 
     @Test
