@@ -50,6 +50,14 @@ public class SavedHomeMaker {
                             endpoint: http://127.0.0.1:1
                             credentialsId: none
                             templates: [{name: main, labels: amazon, image: ami-0123456789abcdef0, subnets: subnet-1}]
+                        - flavorfitSlurm:
+                            name: cluster
+                            loginNode: 127.0.0.1
+                            sshPort: 1
+                            credentialsId: none
+                            maxBlocks: 3
+                            groupScheme: yield
+                            templates: [{name: main, labels: hpc, partitions: short, account: physics}]
                     """);
             Folder team = jenkins.createProject(Folder.class, "team");
             team.addProperty(new FolderRequirements("cores=2"));

@@ -6,6 +6,7 @@ import hudson.ExtensionList;
 import hudson.diagnosis.OldDataMonitor;
 import hudson.model.FreeStyleProject;
 import io.jenkins.plugins.flavorfit.engine.control.Controller;
+import io.jenkins.plugins.flavorfit.engine.mates.Scheme;
 import io.jenkins.plugins.flavorfit.plugin.pages.PlacementsAction;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.nio.file.Files;
@@ -26,14 +27,27 @@ public class SavedHomeTest {
     @Test
     @LocalData
     public void firstRelease() throws Exception {
+        opensWhole("demo", "stack", "amazon");
+    }
+
+    @Test
+    @LocalData
+    public void withSlurm() throws Exception {
+        SlurmCloud cluster = (SlurmCloud) jenkins.jenkins.getCloud("cluster");
+        assertThat(cluster.getSshPort()).isOne();
+        assertThat(cluster.getMaxBlocks()).isEqualTo(3);
+        assertThat(cluster.stance().scheme()).isEqualTo(Scheme.YIELD);
+        assertThat(cluster.getTemplates().get(0).getAccount()).isEqualTo("physics");
+        opensWhole("demo", "stack", "amazon", "cluster");
+    }
+
+    private void opensWhole(String... clouds) throws Exception {
         JenkinsLocationConfiguration.get().setUrl(SavedHomeMaker.URL);
         jenkins.jenkins.save();
         FreeStyleProject job = jenkins.jenkins.getItemByFullName("team/job", FreeStyleProject.class);
         FlavorfitCloud demo = FlavorfitCloud.configured().get(0);
 
-        assertThat(FlavorfitCloud.configured())
-                .extracting(cloud -> cloud.name)
-                .containsExactly("demo", "stack", "amazon");
+        assertThat(FlavorfitCloud.configured()).extracting(cloud -> cloud.name).containsExactly(clouds);
         assertThat(demo.settings().preferences().waitCost()).isEqualTo(2.5);
         assertThat(job.getBuildByNumber(1)
                         .getAction(PlacementsAction.class)

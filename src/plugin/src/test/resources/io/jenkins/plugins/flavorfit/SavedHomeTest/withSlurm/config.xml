@@ -1,0 +1,167 @@
+<?xml version='1.1' encoding='UTF-8'?>
+<hudson>
+  <disabledAdministrativeMonitors/>
+  <version>2.516.3</version>
+  <numExecutors>2</numExecutors>
+  <mode>NORMAL</mode>
+  <authorizationStrategy class="hudson.security.AuthorizationStrategy$Unsecured"/>
+  <securityRealm class="hudson.security.SecurityRealm$None"/>
+  <disableRememberMe>false</disableRememberMe>
+  <projectNamingStrategy class="jenkins.model.ProjectNamingStrategy$DefaultProjectNamingStrategy"/>
+  <workspaceDir>${JENKINS_HOME}/workspace/${ITEM_FULL_NAME}</workspaceDir>
+  <buildsDir>${ITEM_ROOTDIR}/builds</buildsDir>
+  <jdks>
+    <jdk>
+      <name>default</name>
+      <home>/usr/lib/jvm/java-17-openjdk-amd64</home>
+      <properties/>
+    </jdk>
+  </jdks>
+  <viewsTabBar class="hudson.views.DefaultViewsTabBar"/>
+  <myViewsTabBar class="hudson.views.DefaultMyViewsTabBar"/>
+  <clouds>
+    <io.jenkins.plugins.flavorfit.LocalCloud>
+      <name>demo</name>
+      <maxMachines>10</maxMachines>
+      <maxCores>0</maxCores>
+      <waitCost>2.5</waitCost>
+      <launchAhead>true</launchAhead>
+      <defaultDemand>cores=1 mem=2GiB</defaultDemand>
+      <observeOnly>false</observeOnly>
+      <takeUnlabelled>false</takeUnlabelled>
+      <sharing>FOLDER</sharing>
+      <measure>true</measure>
+      <enforceRequests>false</enforceRequests>
+      <templates>
+        <io.jenkins.plugins.flavorfit.LocalTemplate>
+          <name>main</name>
+          <labels>linux</labels>
+          <nodeProperties/>
+          <minMachines>1</minMachines>
+          <maxBuilds>0</maxBuilds>
+        </io.jenkins.plugins.flavorfit.LocalTemplate>
+      </templates>
+    </io.jenkins.plugins.flavorfit.LocalCloud>
+    <io.jenkins.plugins.flavorfit.OpenStackCloud>
+      <name>stack</name>
+      <maxMachines>10</maxMachines>
+      <maxCores>0</maxCores>
+      <launchAhead>true</launchAhead>
+      <defaultDemand>cores=1 mem=2GiB</defaultDemand>
+      <observeOnly>false</observeOnly>
+      <takeUnlabelled>false</takeUnlabelled>
+      <sharing>FOLDER</sharing>
+      <measure>true</measure>
+      <enforceRequests>false</enforceRequests>
+      <endpoint>http://127.0.0.1:1/v3</endpoint>
+      <credentialsId>none</credentialsId>
+      <templates>
+        <io.jenkins.plugins.flavorfit.OpenStackTemplate>
+          <name>main</name>
+          <labels>stack</labels>
+          <nodeProperties/>
+          <minMachines>0</minMachines>
+          <maxBuilds>0</maxBuilds>
+          <image>debian-12</image>
+          <sshCredentialsId></sshCredentialsId>
+          <sshPort>22</sshPort>
+          <connection>SSH</connection>
+          <strictHostKeys>false</strictHostKeys>
+          <network>private</network>
+          <bootFromVolume>true</bootFromVolume>
+          <ephemeralDisk>false</ephemeralDisk>
+          <configDrive>false</configDrive>
+        </io.jenkins.plugins.flavorfit.OpenStackTemplate>
+      </templates>
+    </io.jenkins.plugins.flavorfit.OpenStackCloud>
+    <io.jenkins.plugins.flavorfit.Ec2Cloud>
+      <name>amazon</name>
+      <maxMachines>10</maxMachines>
+      <maxCores>0</maxCores>
+      <launchAhead>true</launchAhead>
+      <defaultDemand>cores=1 mem=2GiB</defaultDemand>
+      <observeOnly>false</observeOnly>
+      <takeUnlabelled>false</takeUnlabelled>
+      <sharing>FOLDER</sharing>
+      <measure>true</measure>
+      <enforceRequests>false</enforceRequests>
+      <region>us-east-1</region>
+      <credentialsId>none</credentialsId>
+      <useInstanceProfileForCredentials>false</useInstanceProfileForCredentials>
+      <endpoint>http://127.0.0.1:1</endpoint>
+      <templates>
+        <io.jenkins.plugins.flavorfit.Ec2Template>
+          <name>main</name>
+          <labels>amazon</labels>
+          <nodeProperties/>
+          <minMachines>0</minMachines>
+          <maxBuilds>0</maxBuilds>
+          <image>ami-0123456789abcdef0</image>
+          <sshCredentialsId></sshCredentialsId>
+          <sshPort>22</sshPort>
+          <connection>SSH</connection>
+          <strictHostKeys>false</strictHostKeys>
+          <subnets>subnet-1</subnets>
+          <associatePublicIp>false</associatePublicIp>
+          <connectToPublicIp>false</connectToPublicIp>
+          <encryptRootVolume>false</encryptRootVolume>
+          <spot>false</spot>
+          <fallbackToOnDemand>true</fallbackToOnDemand>
+          <metadataHopsLimit>1</metadataHopsLimit>
+        </io.jenkins.plugins.flavorfit.Ec2Template>
+      </templates>
+    </io.jenkins.plugins.flavorfit.Ec2Cloud>
+    <io.jenkins.plugins.flavorfit.SlurmCloud>
+      <name>cluster</name>
+      <maxMachines>10</maxMachines>
+      <maxCores>0</maxCores>
+      <launchAhead>true</launchAhead>
+      <groupScheme>yield</groupScheme>
+      <defaultDemand>cores=1 mem=2GiB</defaultDemand>
+      <observeOnly>false</observeOnly>
+      <takeUnlabelled>false</takeUnlabelled>
+      <sharing>FOLDER</sharing>
+      <measure>true</measure>
+      <enforceRequests>false</enforceRequests>
+      <login>
+        <host>127.0.0.1</host>
+        <credentialsId>none</credentialsId>
+        <port>1</port>
+      </login>
+      <templates>
+        <io.jenkins.plugins.flavorfit.SlurmTemplate>
+          <name>main</name>
+          <labels>hpc</labels>
+          <nodeProperties/>
+          <minMachines>0</minMachines>
+          <maxBuilds>0</maxBuilds>
+          <partitions>short</partitions>
+          <account>physics</account>
+          <login reference="../../../login"/>
+        </io.jenkins.plugins.flavorfit.SlurmTemplate>
+      </templates>
+      <maxBlocks>3</maxBlocks>
+      <maxNodes>8</maxNodes>
+      <granularity>1</granularity>
+      <jobsPerNode>0</jobsPerNode>
+    </io.jenkins.plugins.flavorfit.SlurmCloud>
+  </clouds>
+  <scmCheckoutRetryCount>0</scmCheckoutRetryCount>
+  <views>
+    <hudson.model.AllView>
+      <owner class="hudson" reference="../../.."/>
+      <name>all</name>
+      <filterExecutors>false</filterExecutors>
+      <filterQueue>false</filterQueue>
+      <properties class="hudson.model.View$PropertyList"/>
+    </hudson.model.AllView>
+  </views>
+  <primaryView>all</primaryView>
+  <slaveAgentPort>0</slaveAgentPort>
+  <label></label>
+  <crumbIssuer class="org.jvnet.hudson.test.TestCrumbIssuer"/>
+  <nodeProperties/>
+  <globalNodeProperties/>
+  <noUsageStatistics>true</noUsageStatistics>
+  <nodeRenameMigrationNeeded>false</nodeRenameMigrationNeeded>
+</hudson>
