@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes that one round adds, within the limits, and the blocks that they are requested in. */
 final class Order {
-    private final Snapshot snapshot;
     private final BlockSettings settings;
     private final Budget budget;
     private final int freeBlocks;
@@ -40,7 +39,6 @@ final class Order {
     private int fewestBlocks;
 
     Order(Snapshot snapshot, BlockSettings settings) {
-        this.snapshot = snapshot;
         this.settings = settings;
         budget = new Budget(snapshot);
         mayKeepCaps = snapshot.machines().stream().noneMatch(machine -> machine.standing() == Machine.Standing.KEPT);
