@@ -63,7 +63,6 @@ public final class SshShell implements Shell {
                         && !(e.getCause() instanceof TransportException)) {
                     throw e;
                 }
-                clients.remove(client);
                 IOUtils.closeQuietly(client);
             }
         }
