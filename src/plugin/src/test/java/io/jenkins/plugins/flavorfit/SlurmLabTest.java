@@ -49,7 +49,12 @@ public class SlurmLabTest {
         }
         SlurmLab.awaitNoneLeft(cloud);
         System.out.println("Blocks for 20 builds: " + SlurmLab.states(cloud));
-        assertThat(SlurmLab.states(cloud)).hasSizeBetween(1, 4);
+        // A block that was cancelled while pending has run nothing, and cost nothing.
+        assertThat(jobs.stream()
+                        .map(job -> Block.idOf(job.getLastBuild().getBuiltOnStr()))
+                        .distinct())
+                .doesNotContainNull()
+                .hasSizeBetween(1, 4);
     }
 
     /** Row 16 of the field failures. */
