@@ -136,13 +136,14 @@ public final class FleetReconciler {
 
     /**
      * Says which settings a template's machines are set up with. After each change, only a few are launched until one has
-     * come up, and the stopped ones are deleted.
+     * come up, and those that are or could be stopped are replaced.
      */
     public void revise(String template, String revision) {
-        if (catalogs.revise(template, revision)) {
+        Template now = spec.template(template);
+        if (catalogs.revise(template, revision) && now != null) {
             fleet.all().stream()
                     .filter(machine -> machine.offer.template().equals(template))
-                    .forEach(lifecycle::discardDisk);
+                    .forEach(machine -> lifecycle.discardDisk(machine, now.pool()));
         }
     }
 

@@ -260,14 +260,16 @@ record MachineLifecycle(
                 && before.isolation().kind() != after.isolation().kind()) {
             // The builds that it was launched for have another scope now.
             machine.forgetScopeIfUnused();
-            discardDisk(machine);
+            discardDisk(machine, after.pool());
         }
     }
 
     /** A machine that starts again is not set up again, and its new agent would be taken for one with the new settings. */
-    void discardDisk(MachineState machine) {
+    void discardDisk(MachineState machine, PoolPolicy pool) {
         if (machine.isStopped() || machine.isRestarting() || machine.stopUntil > ports.now()) {
             drain(machine, new Reason.Stated("its template was changed while it was stopped"));
+        } else if (pool.maxStopped() > 0) {
+            drain(machine, new Reason.Stated("its template was changed, so it must not be stopped and started again"));
         }
     }
 

@@ -13,6 +13,7 @@ import io.jenkins.plugins.flavorfit.engine.model.Machine;
 import io.jenkins.plugins.flavorfit.engine.model.PoolPolicy;
 import io.jenkins.plugins.flavorfit.engine.model.SpareRoom;
 import io.jenkins.plugins.flavorfit.engine.model.Template;
+import io.jenkins.plugins.flavorfit.engine.provider.Failure;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.engine.quantity.WeeklyHours;
@@ -124,6 +125,21 @@ public class FastStartsTest {
     }
 
     @Test
+    public void aQuotaOnSpotMachinesCostsNoStoppedOne() {
+        Flavor spot = Flavor.of("spot", 4, Size.gib(16)).withDisk(Size.gib(40)).asSpot(0.05);
+        Rig rig = new Rig(spec(STOPPING.withMaxMachines(1)), List.of(FLAVOR, spot));
+        rig.cloud.failures.put(spot.name(), Failure.Kind.QUOTA);
+        rig.submit(build("a"), Durations.MINUTE);
+        rig.runFor(15 * Durations.MINUTE);
+        assertThat(rig.cloud.stopped).containsExactly(rig.machineOf("a"));
+
+        rig.submit(Samples.build("b", "cores=4 mem=1GB", "other"), Samples.build("c", "cores=4 mem=1GB", "other"));
+        rig.runFor(2 * Durations.MINUTE);
+        assertThat(rig.starts).containsOnlyKeys("a", "b");
+        assertThat(rig.cloud.servers).containsKey(rig.machineOf("a"));
+    }
+
+    @Test
     public void aStoppedMachineGoesWhenItsTemplateChangesAlsoDuringARestart() {
         Rig rig = stoppedAfterOneBuild();
         rig.reconciler.revise(Template.DEFAULT_NAME, "first");
@@ -136,6 +152,19 @@ public class FastStartsTest {
         rig.restart(spec(STOPPING));
         rig.reconciler.revise(Template.DEFAULT_NAME, "second");
         rig.runFor(Durations.MINUTE);
+        assertThat(rig.cloud.servers).isEmpty();
+    }
+
+    @Test
+    public void aMachineThatRunsWhileItsTemplateChangesFinishesItsBuildAndIsNotStopped() {
+        Rig rig = rig(STOPPING);
+        rig.reconciler.revise(Template.DEFAULT_NAME, "first");
+        rig.submit(build("a"), Durations.HOUR);
+        rig.runFor(10 * Durations.MINUTE);
+        rig.reconciler.revise(Template.DEFAULT_NAME, "second");
+        rig.runFor(45 * Durations.MINUTE);
+        assertThat(rig.cloud.servers).containsOnlyKeys("m1");
+        rig.runFor(25 * Durations.MINUTE);
         assertThat(rig.cloud.servers).isEmpty();
     }
 

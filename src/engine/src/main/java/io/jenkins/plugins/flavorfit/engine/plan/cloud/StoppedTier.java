@@ -114,9 +114,14 @@ public final class StoppedTier {
         return new Plan(decisions, reviewAt);
     }
 
+    /** Not if another flavor could be launched, as after a refusal of spot machines, which are never stopped. */
     private boolean waitsForQuota(Decision decision) {
         return decision instanceof Decision.Wait wait
                 && wait.machine() == null
+                && snapshot.catalog()
+                                .compatible(wait.build())
+                                .cheapest(wait.build().needs())
+                        == null
                 && snapshot.catalog().setback(wait.build()) instanceof Why.Resting resting
                 && resting.isForQuota();
     }
