@@ -63,6 +63,10 @@ public final class OpenStackTemplate extends RemoteTemplate {
                 !ephemeralDisk || getWorkDirectory() != null,
                 "workDirectory",
                 "name a folder on the ephemeral disk, such as /mnt/jenkins");
+        written.require(
+                !ephemeralDisk || getMaxStopped() <= 0,
+                "maxStopped",
+                "write 0, since shelving wipes the ephemeral disk");
         if (bootFromVolume) {
             volume(written);
         }

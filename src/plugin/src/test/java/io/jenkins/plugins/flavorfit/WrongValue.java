@@ -69,6 +69,7 @@ record WrongValue(String kind, String message, List<String> settings) {
             of("OpenStack", "has no unit", ".volumeSize=20", ".bootFromVolume=true"),
             of("OpenStack", "no more than maxVolumeSize", ".volumeSize=2TiB", ".bootFromVolume=true"),
             of("OpenStack", "is not a price", ".volumePrice=0,1", ".bootFromVolume=true"),
+            of("OpenStack", "shelving wipes", ".maxStopped=1", ".ephemeralDisk=true", ".workDirectory=/mnt/jenkins"),
             of("OpenStack", "ephemeral disk", ".workDirectory=", ".ephemeralDisk=true"),
             of("Ec2", "is not a region", "region=us-east-1a"),
             of("Ec2", "is not a URL", "endpoint=ec2"),
