@@ -9,13 +9,19 @@ import hudson.model.AbstractBuild;
 import hudson.model.BuildListener;
 import hudson.model.FreeStyleBuild;
 import hudson.model.FreeStyleProject;
+import hudson.model.Node;
 import hudson.model.Queue;
 import hudson.model.Result;
+import hudson.model.queue.CauseOfBlockage;
+import hudson.model.queue.QueueTaskDispatcher;
 import hudson.model.queue.QueueTaskFuture;
 import io.jenkins.plugins.flavorfit.engine.model.Flavor;
 import io.jenkins.plugins.flavorfit.engine.model.Overheads;
 import io.jenkins.plugins.flavorfit.engine.model.Resources;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
+import io.jenkins.plugins.flavorfit.plugin.agent.AgentGate;
+import io.jenkins.plugins.flavorfit.plugin.builds.QueueItemState;
+import io.jenkins.plugins.flavorfit.plugin.queue.FlavorfitQueueTaskDispatcher;
 import io.jenkins.plugins.flavorfit.providers.local.LocalProvider;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
@@ -39,6 +46,38 @@ public class PackingTest extends SharedJenkins {
 
     @Rule
     public final TemporaryFolder folder = new TemporaryFolder();
+
+    /** Jenkins asks the node and then the dispatchers, and a build may get its sandbox in between. */
+    @Test
+    public void aMachineRefusesABuildThatIsAdmittedElsewhereWhileJenkinsAsks() throws Exception {
+        Rig.addLocalCloud(local -> {});
+        List<CauseOfBlockage> answers = new CopyOnWriteArrayList<>();
+        QueueTaskDispatcher between = new QueueTaskDispatcher() {
+            @Override
+            public CauseOfBlockage canTake(Node node, Queue.BuildableItem item) {
+                QueueItemState.Reservation reservation = QueueItemState.reservationOf(item);
+                if (reservation == null || !answers.isEmpty()) {
+                    return null;
+                }
+                QueueItemState.of(item)
+                        .admit(new QueueItemState.Admission(
+                                "sandbox", reservation.request().build(), ""));
+                CauseOfBlockage answer = new FlavorfitQueueTaskDispatcher().canTake(node, item);
+                // The plugin soon takes it back, since there is no such node.
+                if (QueueItemState.admissionOf(item) != null) {
+                    answers.add(answer);
+                }
+                return AgentGate.NOT_READY;
+            }
+        };
+        QueueTaskDispatcher.all().add(0, between);
+        try {
+            jenkins.buildAndAssertSuccess(Rig.pipeline("job", "node('linux && cores=1') { }"));
+        } finally {
+            QueueTaskDispatcher.all().remove(between);
+        }
+        assertThat(answers).isNotEmpty().containsOnly(AgentGate.NOT_READY);
+    }
 
     @Test
     public void manyBuildsQueuedAtOnceNeverOverbookAnAgent() throws Exception {

@@ -23,7 +23,7 @@ public record AgentGate(FlavorfitAgent agent) {
     CauseOfBlockage vetoOf(Queue.BuildableItem item) {
         QueueItemState.Admission admission = QueueItemState.admissionOf(item);
         if (admission != null) {
-            return admission.nodeName().equals(agent.getNodeName()) && agent.isReady() ? null : NOT_READY;
+            return vetoOf(admission);
         }
         if (agent instanceof SandboxAgent) {
             return Builds.isResuming(item) ? null : NOT_RESERVED;
@@ -36,6 +36,10 @@ public record AgentGate(FlavorfitAgent agent) {
                         || !known.machine().isOpen()
                         || !mayServe(known, item));
         return intrudes ? NOT_RESERVED : null;
+    }
+
+    public @Nullable CauseOfBlockage vetoOf(QueueItemState.Admission admission) {
+        return admission.nodeName().equals(agent.getNodeName()) && agent.isReady() ? null : NOT_READY;
     }
 
     private boolean isReservedFor(Queue.Item item) {

@@ -76,10 +76,13 @@ public final class FlavorfitQueueTaskDispatcher extends QueueTaskDispatcher {
 
     @Override
     public @Nullable CauseOfBlockage canTake(Node node, Queue.BuildableItem item) {
-        if (!(node instanceof FlavorfitAgent agent)
-                || Builds.isResuming(item)
-                || QueueItemState.admissionOf(item) != null) {
+        if (!(node instanceof FlavorfitAgent agent) || Builds.isResuming(item)) {
             return null;
+        }
+        QueueItemState.Admission admission = QueueItemState.admissionOf(item);
+        if (admission != null) {
+            // The node was asked before, but the admission may have come since.
+            return new AgentGate(agent).vetoOf(admission);
         }
         QueueItemState.Reservation reservation = QueueItemState.reservationOf(item);
         if (reservation != null && reservation.machineId().equals(agent.machineId())) {
