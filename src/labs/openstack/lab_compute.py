@@ -6,7 +6,8 @@ import eventlet
 import nova.conf
 from nova import exception
 from nova.api.metadata.base import InstanceMetadata
-from nova.compute import power_state
+from nova.compute import power_state, task_states, vm_states
+from nova.image import glance
 from nova.virt import configdrive, driver, event, fake, hardware
 from oslo_config import cfg
 
@@ -44,12 +45,16 @@ class QemuDriver(fake.FakeDriver):
         power_on=True,
         accel_info=None,
     ):
+        shelved = instance.vm_state == vm_states.SHELVED_OFFLOADED
         image = self.images / f"{image_meta.name}.raw" if instance.image_ref else None
-        if image not in self.images.glob("*.raw"):
+        if not shelved and image not in self.images.glob("*.raw"):
             raise exception.BuildAbortException(instance_uuid=instance.uuid, reason="only the lab's own images boot")
         super().spawn(context, instance, image_meta, injected_files, admin_password, allocations, network_info)
         guest = self.guests[instance.uuid] = Guest(pathlib.Path(CONF.instances_path, instance.uuid))
-        guest.make_disk(image, instance.flavor.root_gb)
+        if shelved:
+            glance.API().download(context, instance.image_ref, dest_path=str(guest.disk))
+        else:
+            guest.make_disk(image, instance.flavor.root_gb)
         metadata = InstanceMetadata(instance, content=injected_files, network_info=network_info)
         with configdrive.ConfigDriveBuilder(metadata) as builder:
             builder.make_drive(str(guest.config_drive))
@@ -84,6 +89,15 @@ class QemuDriver(fake.FakeDriver):
         self.power_off(instance, CONF.shutdown_timeout if reboot_type == "SOFT" else 0)
         self.power_on(context, instance, network_info)
 
+    def snapshot(self, context, instance, image_id, update_task_state):
+        """Only for shelving: the disk holds just what differs from the lab's image, and its guest is off."""
+        if instance.task_state != task_states.SHELVING:
+            raise NotImplementedError()
+        update_task_state(task_state=task_states.IMAGE_PENDING_UPLOAD)
+        update_task_state(task_state=task_states.IMAGE_UPLOADING, expected_state=task_states.IMAGE_PENDING_UPLOAD)
+        with self._guest(instance).disk.open("rb") as disk:
+            glance.API().update(context, image_id, dict(disk_format="qcow2", container_format="bare"), disk)
+
     def destroy(self, context, instance, network_info, *args, **kwargs):
         if guest := self.guests.pop(instance.uuid, None):
             guest.delete()
@@ -105,7 +119,6 @@ class QemuDriver(fake.FakeDriver):
         return self.guests[instance.uuid]
 
     # The fake driver would report these as done.
-    snapshot = driver.ComputeDriver.snapshot
     pause = driver.ComputeDriver.pause
     suspend = driver.ComputeDriver.suspend
     rescue = driver.ComputeDriver.rescue

@@ -16,12 +16,13 @@ KERNEL_ARGUMENTS = [
 class Guest:
     def __init__(self, folder):
         self.folder = folder
+        self.disk = folder / "disk.qcow2"
         self.config_drive = folder / "config.iso"
         self.process = None
         folder.mkdir(parents=True, exist_ok=True)
 
     def make_disk(self, image, gib):
-        command = ["qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", image, "disk.qcow2", f"{gib}G"]
+        command = ["qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", image, self.disk, f"{gib}G"]
         subprocess.run(command, cwd=self.folder, check=True)
 
     def start(self, uuid, cores, memory_mib, macs, boot_files, namespace, plug_script):
@@ -40,7 +41,7 @@ class Guest:
             ("-chardev", "file,id=console,path=console.log,append=on"),
             ("-serial", "chardev:console"),
             ("-device", "virtio-rng-pci"),
-            ("-drive", "file=disk.qcow2,format=qcow2,if=virtio,cache=unsafe"),
+            ("-drive", f"file={self.disk.name},format=qcow2,if=virtio,cache=unsafe"),
             # A CD-ROM, as with libvirt. That decides who in the guest may read the user-data.
             ("-drive", f"file={self.config_drive.name},format=raw,if=none,id=config,media=cdrom"),
             ("-device", "virtio-scsi-pci"),
