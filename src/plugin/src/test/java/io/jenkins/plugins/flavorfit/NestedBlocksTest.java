@@ -3,6 +3,7 @@ package io.jenkins.plugins.flavorfit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import hudson.model.Result;
+import hudson.node_monitors.DiskSpaceMonitorDescriptor.DiskSpace;
 import io.jenkins.plugins.flavorfit.plugin.builds.QueueItemState;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.io.IOException;
@@ -83,6 +84,27 @@ node(n) { }
         jenkins.buildAndAssertSuccess(Rig.pipeline("small", "node('linux && cores=3') { }"));
         nesting.getAction(InputAction.class).getExecutions().get(0).doProceedEmpty();
         jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(large));
+    }
+
+    @Test
+    public void aNestedBlockAvoidsAMachineThatAMonitorHasTakenOffline() throws Exception {
+        LocalCloud cloud = addCloud(1);
+        Path go = folder.getRoot().toPath().resolve("go");
+        WorkflowRun run = Rig.start(
+                Rig.pipeline("job", "node('linux && cores=1') { " + until(go) + "; node('linux && cores=1') { } }"));
+        String agent = Rig.agentOf(run);
+        jenkins.jenkins.getComputer(agent).setTemporaryOfflineCause(new DiskSpace("/", 0));
+        Rig.eventually().until(() -> !Rig.machines(cloud).get(0).isOpen());
+        Files.createFile(go);
+        Rig.awaitLog(run, "at its cap of 1 machine");
+        assertThat(Rig.machines(cloud).get(0).tenants()).hasSize(1);
+
+        cloud.setMaxMachines(2);
+        jenkins.jenkins.save();
+        Rig.eventually().until(() -> !run.isLogUpdated());
+        jenkins.assertBuildStatusSuccess(run);
+        Rig.eventually().until(() -> Rig.machines(cloud).stream()
+                .noneMatch(one -> one.id().equals(agent)));
     }
 
     @Test

@@ -59,7 +59,7 @@ final class AgentKeeper {
                             machine.id(), new Reason.Stated("its template keeps builds apart in another way now"));
                 }
                 computer.disk().report(free -> reconciler.remeasured(machine.id(), free));
-                reportAbsence(reconciler, machine.id(), computer);
+                reportAbsence(reconciler, agent, computer);
                 reconciler.await(machine.id(), !agent.host().visits().isEmpty());
             } else if (agent == null && machine.readyAt() != Durations.NEVER && machine.hasAgent()) {
                 reconciler.keep(machine.id(), false);
@@ -69,11 +69,14 @@ final class AgentKeeper {
     }
 
     @SuppressWarnings("deprecation") // Deprecated only as a warning against confusing it with isOffline.
-    private static void reportAbsence(FleetReconciler reconciler, String id, FlavorfitComputer computer) {
+    private static void reportAbsence(FleetReconciler reconciler, FlavorfitAgent agent, FlavorfitComputer computer) {
+        String id = agent.machineId();
         OfflineCause cause = computer.getOfflineCause();
         boolean byPerson = cause instanceof OfflineCause.UserCause || cause instanceof OfflineCause.ByCLI;
         boolean byMonitor = cause instanceof MonitorOfflineCause;
-        reconciler.keep(id, byPerson || (computer.isTemporarilyOffline() && !byMonitor));
+        // A machine that only drains would still be given the nested blocks of its builds, which could not start.
+        boolean mayGo = byMonitor && agent.tenantsOfMachine().isEmpty();
+        reconciler.keep(id, byPerson || (computer.isTemporarilyOffline() && !mayGo));
         if (byMonitor) {
             reconciler.drain(id, new Reason.Stated("Jenkins took it offline: " + cause));
         }
