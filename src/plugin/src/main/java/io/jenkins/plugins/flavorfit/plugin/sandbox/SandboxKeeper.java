@@ -11,6 +11,7 @@ import io.jenkins.plugins.flavorfit.engine.BadInputException;
 import io.jenkins.plugins.flavorfit.engine.Reason;
 import io.jenkins.plugins.flavorfit.engine.dispatch.Dispatcher;
 import io.jenkins.plugins.flavorfit.engine.dispatch.Origin;
+import io.jenkins.plugins.flavorfit.engine.dispatch.ResolvedRequest;
 import io.jenkins.plugins.flavorfit.engine.model.Isolation;
 import io.jenkins.plugins.flavorfit.engine.model.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
@@ -327,16 +328,20 @@ public final class SandboxKeeper {
         } else if (abandon(sandbox) && waiting != null) {
             waiting.unpin();
             waiting.tellOnce("On " + machine.getNodeName() + ", " + why);
-            // Beside others, it may only have lacked the disk that they have.
-            if (machine.tenantsOfMachine().isEmpty()
-                    && ++waiting.sandboxFailures >= TRIES
-                    && dispatcher.requestOf(waiting.id()) != null) {
-                dispatcher.decline(waiting.id(), "has been on " + TRIES + " machines where " + why);
+            ResolvedRequest request = dispatcher.requestOf(waiting.id());
+            if (request != null && !mayGetMoreDisk(request, machine) && ++waiting.sandboxFailures >= TRIES) {
+                dispatcher.decline(waiting.id(), "has been placed " + TRIES + " times where " + why);
             }
         } else {
             at.ending = why;
         }
         Wakeable.wakeAll();
+    }
+
+    /** Other builds will give up theirs, but not those around it. */
+    private static boolean mayGetMoreDisk(ResolvedRequest request, FlavorfitAgent machine) {
+        return machine.tenantsOfMachine().stream()
+                .anyMatch(tenant -> !request.build().lineage().around().contains(tenant.id()));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Jenkins logs a failed pass over its queue.
