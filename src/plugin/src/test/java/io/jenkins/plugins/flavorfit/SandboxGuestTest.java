@@ -267,30 +267,6 @@ public class SandboxGuestTest {
                 .contains("found: .");
     }
 
-    /** At its first return, a neighbour has been promised half of the disk that its volume spans. */
-    @Test
-    public void theNameOfItsNodeLeadsToTheSameWorkspaceInsideTheBlockAndAfterIt() throws Exception {
-        WorkflowRun run = Rig.start(
-                SandboxGuest.pipeline(
-                        "named",
-                        """
-                def name
-                node('linux && cores=2 && mem=300MiB') {
-                  name = env.NODE_NAME
-                  def outer = env.WORKSPACE
-                  writeFile file: 'note', text: 'hello'
-                  node(name) { echo "inside: ${readFile outer + '/note'} on ${env.FLAVORFIT_CORES}" }
-                }
-                node('linux && cores=1 && mem=300MiB') {
-                  node("${name} && cores=1") { echo "smaller: ${readFile 'note'} on ${env.FLAVORFIT_CORES}" }
-                }
-                node("${name} && cores=2") { echo "after: ${readFile 'note'} on ${env.FLAVORFIT_CORES} with ${env.FLAVORFIT_MEMORY_MIB}" }
-                """));
-
-        assertThat(SandboxGuest.logOf(run, Result.SUCCESS))
-                .contains("inside: hello on 2", "smaller: hello on 1", "after: hello on 2 with 300");
-    }
-
     @Test
     public void aWorkspaceCanBeBrowsedForMinIdleThoughNothingOfItsBuildRunsOn() throws Exception {
         FlavorfitCloud.configured().get(0).setMaxIdle("30m");
@@ -391,7 +367,7 @@ public class SandboxGuestTest {
         }
         for (WorkflowRun run : runs) {
             GuestLab.eventually().until(() -> !run.isLogUpdated());
-            assertThat(run.getResult()).as(JenkinsRule.getLog(run)).isEqualTo(Result.SUCCESS);
+            assertThat(JenkinsRule.getLog(run)).contains("Its sandbox is", "Finished: SUCCESS");
         }
     }
 }

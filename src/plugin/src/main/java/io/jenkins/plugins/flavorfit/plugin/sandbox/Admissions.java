@@ -6,6 +6,7 @@ import hudson.model.Queue;
 import io.jenkins.plugins.flavorfit.engine.dispatch.Dispatcher;
 import io.jenkins.plugins.flavorfit.engine.dispatch.ResolvedRequest;
 import io.jenkins.plugins.flavorfit.engine.model.Demand;
+import io.jenkins.plugins.flavorfit.engine.quantity.Size;
 import io.jenkins.plugins.flavorfit.plugin.agent.AgentGate;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitComputer;
@@ -40,6 +41,7 @@ final class Admissions {
         if (admission != null) {
             review(state, admission, reservation);
         } else if (state.awaitsWorkspace != (named instanceof NamedAgent.Occupied)) {
+            state.awaitsWorkspace = named instanceof NamedAgent.Occupied;
             state.describeAgain(state.item());
             Wakeable.wakeAll();
         } else if (reservation != null) {
@@ -107,10 +109,20 @@ final class Admissions {
                         Objects.requireNonNull(machine.terms()).machine().capacity()),
                 request.isolation().agentMemoryBytes(),
                 !(task instanceof Queue.FlyweightTask));
-        if (keeper.open(machine, visit == null ? tenancy : tenancy.keeping(visit.keptDisk()), state)) {
+        if (keeper.open(machine, tenancy.keeping(keptDisk(tenancy, machine)), state)) {
             state.admit(new QueueItemState.Admission(
                     name, tenancy.build(machine.template().getName()), ""));
         }
+    }
+
+    /** Zero unless its run has been on that volume, and so may come back for its files. */
+    private static Size keptDisk(SandboxTenancy tenancy, FlavorfitAgent machine) {
+        return machine.host().visits().stream()
+                .filter(visit ->
+                        visit.runId().equals(tenancy.runId()) && visit.volume().equals(tenancy.volume()))
+                .map(SandboxTenancy::keptDisk)
+                .findFirst()
+                .orElse(Size.ZERO);
     }
 
     /**

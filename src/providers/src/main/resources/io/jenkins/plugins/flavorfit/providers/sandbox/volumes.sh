@@ -61,8 +61,9 @@ choose_volume() {
         size=$kept promised=$((promised < kept ? promised : kept))
     elif [ "$most" -lt "$4" ]; then
         fail "only $most MiB of the machine's disk are not promised to other builds"
-    elif [ "$kept" -le "$most" ] && [ "$kept" -gt $((size * 9 / 10)) ]; then
-        size=$kept promised=$kept
+    elif [ "$kept" -le $((most + most / 50)) ] && [ "$kept" -gt $((size * 9 / 10)) ]; then
+        # A volume that took all there was would otherwise be lost to a few MiB of logs.
+        size=$kept promised=$((kept < most ? kept : most))
     else
         rm -f "$image"
         truncate -s "${size}M" "$image"
