@@ -17,8 +17,10 @@ import hudson.slaves.DumbSlave;
 import hudson.tasks.Shell;
 import io.jenkins.plugins.flavorfit.engine.fleet.FleetReconciler;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
+import io.jenkins.plugins.flavorfit.plugin.queue.IdleAgents;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.util.Calendar;
 import java.util.List;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
@@ -100,6 +102,20 @@ public class BuildKindsTest extends SharedJenkins {
         MatrixBuild parent = jenkins.buildAndAssertSuccess(job);
 
         assertThat(parent.getRuns().get(0).getBuiltOnStr()).isNotEqualTo(parent.getBuiltOnStr());
+    }
+
+    @Test
+    public void aMatrixParentKeepsOffAMachineThatIsClosedForItsRelease() throws Exception {
+        Rig.addLocalCloud(local -> local.setMaxIdle("10m"));
+        MatrixProject job = matrix("late", new TextAxis("n", "1"));
+        FlavorfitAgent agent =
+                (FlavorfitAgent) jenkins.buildAndAssertSuccess(job).getBuiltOn();
+        Queue.BuildableItem next =
+                new Queue.BuildableItem(new Queue.WaitingItem(Calendar.getInstance(), job, List.of()));
+        assertThat(agent.canTake(next)).isNull();
+
+        Rig.eventually().until(() -> IdleAgents.closeIfIdle(agent.machineId()));
+        assertThat(agent.canTake(next)).isNotNull();
     }
 
     private MatrixProject matrix(String name, Axis axis) throws Exception {

@@ -21,6 +21,10 @@ public record AgentGate(FlavorfitAgent agent) {
     /** What the node itself must say, since Jenkins asks no dispatcher about a matrix job's parent. */
     @Nullable
     CauseOfBlockage vetoOf(Queue.BuildableItem item) {
+        if (item.task instanceof Queue.FlyweightTask && !agent.takesBuilds()) {
+            // Nor does it ask whether the agent has been closed for its release.
+            return NOT_RESERVED;
+        }
         QueueItemState.Admission admission = QueueItemState.admissionOf(item);
         if (admission != null) {
             return vetoOf(admission);
