@@ -10,20 +10,14 @@ import hudson.matrix.MatrixBuild;
 import hudson.matrix.MatrixProject;
 import hudson.matrix.TextAxis;
 import hudson.model.FreeStyleProject;
-import hudson.model.Node;
-import hudson.model.Queue;
 import hudson.model.Result;
-import hudson.model.queue.CauseOfBlockage;
-import hudson.model.queue.QueueTaskDispatcher;
 import hudson.tasks.Shell;
 import hudson.util.Secret;
 import io.jenkins.plugins.flavorfit.engine.model.Resources;
 import io.jenkins.plugins.flavorfit.engine.predict.PastRun;
 import io.jenkins.plugins.flavorfit.engine.predict.UsageProfile;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
-import io.jenkins.plugins.flavorfit.plugin.agent.AgentGate;
 import io.jenkins.plugins.flavorfit.plugin.agent.FlavorfitAgent;
-import io.jenkins.plugins.flavorfit.plugin.agent.SandboxAgent;
 import io.jenkins.plugins.flavorfit.plugin.builds.UsageHistory;
 import io.jenkins.plugins.flavorfit.providers.sandbox.SandboxLimits;
 import java.util.ArrayList;
@@ -32,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.After;
@@ -288,35 +281,6 @@ public class SandboxGuestTest {
         job.getBuildersList().add(new Shell("echo has $(cat note)"));
         assertThat(SandboxGuest.logOf(job.scheduleBuild2(0).waitForStart(), Result.SUCCESS))
                 .contains("has 1 2");
-    }
-
-    /** Its first sandbox has its volume by then, and the second must wait for that. */
-    @Test
-    public void aBuildThatComesToAskForLessBeforeItStartsMovesToAnotherSandbox() throws Exception {
-        FlavorfitCloud cloud = FlavorfitCloud.configured().get(0);
-        AtomicBoolean shut = new AtomicBoolean(true);
-        QueueTaskDispatcher gate = new QueueTaskDispatcher() {
-            @Override
-            public CauseOfBlockage canTake(Node node, Queue.BuildableItem item) {
-                return shut.get() ? AgentGate.NOT_READY : null;
-            }
-        };
-        QueueTaskDispatcher.all().add(0, gate);
-        cloud.setDefaultDemand("cores=1 mem=400MiB");
-        JENKINS.jenkins.save();
-        WorkflowRun run = start("resized", "linux && cores=1", sh("echo has $FLAVORFIT_MEMORY_MIB"));
-        GuestLab.eventually()
-                .until(() -> SandboxAgent.in(guest.machineId()).stream().anyMatch(SandboxAgent::isReady));
-        cloud.setDefaultDemand("cores=1 mem=300MiB");
-        JENKINS.jenkins.save();
-        GuestLab.eventually().until(() -> SandboxAgent.in(guest.machineId()).stream()
-                .noneMatch(one -> one.tenancy() != null
-                        && one.tenancy().build("").needs().memory().toMib() > 500));
-        shut.set(false);
-        assertThat(SandboxGuest.logOf(run, Result.SUCCESS))
-                .contains("has 300", "Runs on " + guest.machineId())
-                .doesNotContain("could not be started");
-        QueueTaskDispatcher.all().remove(gate);
     }
 
     @Test

@@ -41,11 +41,13 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  * Jenkins' queue and our agents, read at one moment.
  *
  * @param waiting the builds that may be ours and that nothing else holds back, in the queue's order
+ * @param heldByOthers the ids of those in the queue that something else holds back, such as an upstream build
  */
 @Restricted(NoExternalUse.class)
 public record QueueReading(
         List<Queue.Item> waiting,
         Set<String> queued,
+        Set<String> heldByOthers,
         Map<String, QueueView.Bar> bars,
         Map<String, List<BuildRequest>> running,
         MatrixParents parents) {
@@ -54,6 +56,7 @@ public record QueueReading(
         List<Queue.BlockedItem> blocked = new ArrayList<>();
         List<Queue.BuildableItem> buildable = new ArrayList<>();
         Set<String> queued = new HashSet<>();
+        Set<String> heldByOthers = new HashSet<>();
         Map<String, QueueView.Bar> bars = new HashMap<>();
         Map<String, List<BuildRequest>> running = new LinkedHashMap<>();
         MatrixParents parents = new MatrixParents();
@@ -66,6 +69,8 @@ public record QueueReading(
                 if (item instanceof Queue.BlockedItem held
                         && held.getCauseOfBlockage() instanceof FlavorfitQueueTaskDispatcher.AwaitingRoom) {
                     blocked.add(held);
+                } else if (item instanceof Queue.BlockedItem) {
+                    heldByOthers.add(QueueItemState.idOf(item));
                 } else if (item instanceof Queue.BuildableItem ready && needsUs(ready, freeElsewhere)) {
                     buildable.add(ready);
                     Optional.ofNullable(barOf(ready)).ifPresent(bar -> bars.put(QueueItemState.idOf(ready), bar));
@@ -79,7 +84,12 @@ public record QueueReading(
             }
             QueueItemState.keepOnly(live);
         });
-        return new QueueReading(inOrder(blocked, buildable), queued, bars, running, parents);
+        return new QueueReading(inOrder(blocked, buildable), queued, heldByOthers, bars, running, parents);
+    }
+
+    /** One that may not must give up its room, which what holds it back may need. */
+    public boolean mayStart(String buildId) {
+        return queued.contains(buildId) && !heldByOthers.contains(buildId);
     }
 
     private static QueueView.@Nullable Bar barOf(Queue.BuildableItem item) {

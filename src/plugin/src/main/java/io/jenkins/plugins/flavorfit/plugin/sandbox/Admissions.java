@@ -56,7 +56,7 @@ final class Admissions {
         }
     }
 
-    /** The build returns to the planner if its node has failed, or if it has come to ask for something else. */
+    /** The build returns to the planner if its node has failed or was marked offline, or if it has come to ask for something else. */
     private void review(
             QueueItemState state, QueueItemState.Admission admission, QueueItemState.@Nullable Reservation reservation)
             throws IOException {
@@ -66,11 +66,17 @@ final class Admissions {
             state.admit(null);
         } else if (reservation == null) {
             makeWayForGuest(agent, state);
-        } else if ((now == null || !now.build().equals(reservation.request().build()))
+        } else if ((now == null || !now.build().equals(reservation.request().build()) || isMarkedOffline(agent))
                 && agent instanceof SandboxAgent sandbox
                 && keeper.abandon(sandbox)) {
             state.admit(null);
         }
+    }
+
+    @SuppressWarnings("deprecation") // Deprecated only as a warning against confusing it with isOffline.
+    private static boolean isMarkedOffline(FlavorfitAgent agent) {
+        FlavorfitComputer computer = agent.computer();
+        return computer != null && computer.isTemporarilyOffline();
     }
 
     private void giveSandbox(

@@ -32,11 +32,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -117,7 +117,7 @@ public final class SandboxKeeper {
                     && terms != null
                     && terms.machine().readyAt() != Durations.NEVER) {
                 List<SandboxAgent> sandboxes = byMachine.getOrDefault(machine.machineId(), List.of());
-                sandboxes.forEach(sandbox -> advance(dispatcher, machine, sandbox, queue.queued()));
+                sandboxes.forEach(sandbox -> advance(dispatcher, machine, sandbox, queue));
                 keepSpare(machine, sandboxes);
             }
         }
@@ -159,7 +159,7 @@ public final class SandboxKeeper {
         return sandbox.tenancy() == null && !isEnding(sandbox);
     }
 
-    /** Gives a build the spare that its tenancy names, or else a new sandbox. Returns false while the machine is out of reach. */
+    /** Gives a build the spare that its tenancy names, or else a new sandbox. Returns false while it cannot be made yet. */
     boolean open(FlavorfitAgent machine, SandboxTenancy tenancy, QueueItemState waiting)
             throws IOException, Descriptor.FormException {
         SandboxAgent sandbox = FlavorfitAgent.named(tenancy.sandbox()) instanceof SandboxAgent spare
@@ -177,7 +177,11 @@ public final class SandboxKeeper {
             throws IOException, Descriptor.FormException {
         SandboxHost.Access access = machine.host().access();
         FlavorfitAgent.Terms terms = machine.terms();
-        return access == null || terms == null ? null : SandboxAgent.add(name, machine, access, terms, tenancy);
+        // A run that returns would inherit the closed computer of its earlier node, which is the last to go.
+        boolean taken = Jenkins.get().getComputer(name) != null;
+        return access == null || terms == null || taken
+                ? null
+                : SandboxAgent.add(name, machine, access, terms, tenancy);
     }
 
     /** Frees its room at once. Returns false if its build has started after all. */
@@ -230,7 +234,7 @@ public final class SandboxKeeper {
                 || (computer.isIdle() && sandbox.reservedNodeSteps().isEmpty());
     }
 
-    private void advance(Dispatcher dispatcher, FlavorfitAgent machine, SandboxAgent sandbox, Set<String> queued) {
+    private void advance(Dispatcher dispatcher, FlavorfitAgent machine, SandboxAgent sandbox, QueueReading queue) {
         Progress at = progressOf(sandbox);
         FlavorfitComputer computer = sandbox.computer();
         if (at.busy || computer == null) {
@@ -241,7 +245,7 @@ public final class SandboxKeeper {
                 ? wantsSpare(machine)
                 : at.isViewed()
                         ? staysInView(machine, at)
-                        : queued.contains(tenancy.build("").id());
+                        : queue.mayStart(tenancy.build("").id());
         if (at.ending != null && !at.triedToEnd) {
             // What has failed so far was its start.
             at.failures = 0;
