@@ -56,6 +56,8 @@ public class OpenStackFormLabTest {
                 .contains(
                         "may not work", "the quota has no room", "the key pair is not the key of the SSH credentials");
 
+        // Each choice refills the list, and Jenkins then puts this saved value in place of an empty one.
+        login.removeAttribute("value");
         login.setSelectedAttribute("", true);
         form.page().<HtmlInput>getElementByName("_.bootFromVolume").setChecked(true);
         List.of("network", "keyPair", "securityGroups", "zones", "volumeType")
