@@ -16,6 +16,7 @@ import hudson.model.queue.CauseOfBlockage;
 import hudson.model.queue.QueueTaskDispatcher;
 import hudson.model.queue.QueueTaskFuture;
 import io.jenkins.plugins.flavorfit.engine.model.Flavor;
+import io.jenkins.plugins.flavorfit.engine.model.Machine;
 import io.jenkins.plugins.flavorfit.engine.model.Overheads;
 import io.jenkins.plugins.flavorfit.engine.model.Resources;
 import io.jenkins.plugins.flavorfit.engine.quantity.Size;
@@ -165,6 +166,32 @@ public class PackingTest extends SharedJenkins {
             jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
         }
         assertThat(Rig.agentOf(stranger)).isNotEqualTo(agent);
+    }
+
+    @Test
+    public void anUnusedMachineThatTwoScopesNameAtOnceServesOnlyOne() throws Exception {
+        LocalCloud cloud = Rig.addLocalCloud(local -> {});
+        cloud.getTemplates().get(0).setSpare("1 cores=4");
+        jenkins.jenkins.save();
+        Rig.eventually().until(() -> Rig.machines(cloud).stream().anyMatch(Machine::isIdle));
+        String machine = Rig.machines(cloud).get(0).id();
+        List<FreeStyleProject> jobs = new ArrayList<>();
+        for (String team : List.of("shop", "bank")) {
+            FreeStyleProject job =
+                    jenkins.createProject(Folder.class, team).createProject(FreeStyleProject.class, "job");
+            job.setAssignedLabel(jenkins.jenkins.getLabel(machine));
+            jobs.add(job);
+        }
+        Queue.withLock(
+                () -> jobs.forEach(job -> assertThat(job.scheduleBuild2(0)).isNotNull()));
+
+        Rig.eventually().until(() -> jobs.stream().anyMatch(job -> job.getLastSuccessfulBuild() != null));
+        Queue.getInstance().maintain();
+        assertThat(Queue.getInstance().getItems())
+                .singleElement()
+                .extracting(Queue.Item::getWhy)
+                .asString()
+                .contains("is not for its job");
     }
 
     @Test

@@ -264,6 +264,11 @@ public final class FleetReconciler {
         ifKnown(machineId, machine -> lifecycle.remeasured(machine, freeDisk));
     }
 
+    /** Gives a machine this scope, unless it has one. */
+    public void dedicate(String machineId, String scope) {
+        ifKnown(machineId, machine -> machine.dedicate(scope));
+    }
+
     /** A kept machine takes no builds and is not released. */
     public void keep(String machineId, boolean kept) {
         ifKnown(machineId, machine -> machine.keep(kept, ports.now()));

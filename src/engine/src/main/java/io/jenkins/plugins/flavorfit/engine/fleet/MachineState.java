@@ -306,8 +306,14 @@ final class MachineState {
 
     void admit(BuildRequest build, long now) {
         tenants.add(new Machine.Tenant(build, now));
-        scope = scope == null ? build.scope() : scope;
+        dedicate(build.scope());
         jobsServed++;
+        view = null;
+    }
+
+    /** The first scope stands. */
+    void dedicate(String first) {
+        scope = scope == null ? first : scope;
         view = null;
     }
 

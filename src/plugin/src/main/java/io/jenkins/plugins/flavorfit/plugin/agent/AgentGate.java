@@ -60,12 +60,26 @@ public record AgentGate(FlavorfitAgent agent) {
                         || agent.host().isolation().hasOwnAgent());
     }
 
-    /** A build that names this agent gets the default demand, out of the room that is neither used nor reserved. */
+    /**
+     * A build that names this agent gets the default demand, out of the room that is neither used nor reserved. An unused
+     * machine must first be given the build's scope, or another could get in at the same moment.
+     */
     public boolean admitsByName(Queue.Item item) {
         FlavorfitAgent.Terms known = agent.terms();
+        if (known == null || !hasPlaceFor(known, item)) {
+            return false;
+        }
+        if (known.machine().scope() == null) {
+            agent.askForScope(
+                    known.scopeOf(Builds.jobOf(item.task), agent.host().isolation()));
+            return false;
+        }
+        return true;
+    }
+
+    private boolean hasPlaceFor(FlavorfitAgent.Terms known, Queue.Item item) {
         // A node step that names the agent of the one around it must get in even while the machine drains.
-        return known != null
-                && (known.machine().isOpen() || !known.machine().tenants().isEmpty())
+        return (known.machine().isOpen() || !known.machine().tenants().isEmpty())
                 && mayServe(known, item)
                 && known.machine().free().holds(known.policy().defaultDemand().needs())
                 && agent.hasRoomFor(known.policy().defaultDemand());

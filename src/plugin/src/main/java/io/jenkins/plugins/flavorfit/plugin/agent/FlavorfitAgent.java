@@ -70,6 +70,7 @@ public class FlavorfitAgent extends AbstractCloudSlave {
     /** What the reconciler last published of it, or null before that. */
     private transient volatile @Nullable Terms terms;
 
+    private transient volatile @Nullable String scopeAskedFor;
     private transient volatile @Nullable String loss;
     private transient boolean beingRemoved;
 
@@ -191,8 +192,25 @@ public class FlavorfitAgent extends AbstractCloudSlave {
         return loss;
     }
 
+    void askForScope(String scope) {
+        if (scopeAskedFor == null) {
+            scopeAskedFor = scope;
+            Wakeable.wakeAll();
+        }
+    }
+
+    /** That of the build that named the machine while it had none, until it has one. */
+    public @Nullable String scopeAskedFor() {
+        return scopeAskedFor;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Jenkins logs a failed pass over its queue.
     public void setTerms(Terms published) {
         terms = published;
+        if (scopeAskedFor != null && published.machine().scope() != null) {
+            scopeAskedFor = null;
+            Queue.getInstance().scheduleMaintenance();
+        }
     }
 
     public @Nullable Terms terms() {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -59,6 +60,7 @@ final class AgentKeeper {
                             machine.id(), new Reason.Stated("its template keeps builds apart in another way now"));
                 }
                 computer.disk().report(free -> reconciler.remeasured(machine.id(), free));
+                Optional.ofNullable(agent.scopeAskedFor()).ifPresent(scope -> reconciler.dedicate(machine.id(), scope));
                 reportAbsence(reconciler, agent, computer);
                 reconciler.await(machine.id(), !agent.host().visits().isEmpty());
             } else if (agent == null && machine.readyAt() != Durations.NEVER && machine.hasAgent()) {
