@@ -17,7 +17,14 @@ import org.jvnet.hudson.test.JenkinsRule;
 /** A cloud's form, as an administrator uses it. */
 record CloudForm(HtmlPage page) {
     static CloudForm of(JenkinsRule.WebClient client, String cloud) throws Exception {
-        return new CloudForm(client.goTo("cloud/" + cloud + "/configure"));
+        HtmlPage page = client.goTo("cloud/" + cloud + "/configure");
+        // HtmlUnit fills lists on a thread of its own, and unlike a browser would send one that is half filled.
+        Rig.eventually().until(() -> {
+            boolean answered = page.querySelector(".select-ajax-pending") == null;
+            client.waitForBackgroundJavaScriptStartingBefore(1);
+            return answered && page.querySelector(".select-ajax-pending") == null;
+        });
+        return new CloudForm(page);
     }
 
     /** Loads the YAML, and checks that saving each cloud's form changes nothing and that an export has every line. */

@@ -40,8 +40,6 @@ public class OpenStackFormLabTest {
         OpenStackTemplate template = cloud.getTemplates().get(0);
         CloudForm form = CloudForm.of(jenkins.createWebClient(), cloud.name);
         HtmlSelect login = form.page().getElementByName("_.sshCredentialsId");
-        // The form fills in its credentials some time after it has loaded.
-        Rig.eventually().until(() -> login.querySelector("option[value=other]") != null);
         form.type("zones", "nova").type("securityGroups", "ssh").type("floatingNetwork", "public");
         List<String> flavor = OpenStackLab.list("flavor show 103 -c name");
         Rig.eventually().untilAsserted(() -> assertThat(form.testConnection())
