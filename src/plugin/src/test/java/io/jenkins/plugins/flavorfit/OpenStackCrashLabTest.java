@@ -1,11 +1,16 @@
 package io.jenkins.plugins.flavorfit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.jenkins.plugins.flavorfit.engine.model.Machine;
+import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
+import io.jenkins.plugins.flavorfit.plugin.builds.PlacementsAction;
+import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -91,6 +96,8 @@ public class OpenStackCrashLabTest {
                 .allMatch(machine -> machine.free().cores() == 0);
         jenkins.assertLogNotContains("holding", small);
 
+        // The second run started once the first had its agent.
+        long heldMillis = System.currentTimeMillis() - run("second").getStartTimeInMillis();
         Files.createFile(Path.of(done));
         for (WorkflowRun run : List.of(run("first"), run("second"), small)) {
             jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
@@ -99,6 +106,20 @@ public class OpenStackCrashLabTest {
         Rig.eventually()
                 .until(() -> Rig.machines(cloud).isEmpty()
                         && Jenkins.get().getNodes().isEmpty());
+        assertChargedThroughout(cloud, run("first"), heldMillis);
+    }
+
+    /** Also for the time in which Jenkins was down, and on the build's page as on the cloud's. */
+    private static void assertChargedThroughout(FlavorfitCloud cloud, WorkflowRun run, long heldMillis) {
+        double booked = Runtimes.get()
+                .of(cloud)
+                .spending()
+                .since(LocalDate.EPOCH)
+                .get(run.getParent().getFullName())
+                .machineHours();
+        assertThat(run.getAction(PlacementsAction.class).getPlacements().get(0).getMachineHours())
+                .isCloseTo(booked, within(1e-12))
+                .isGreaterThan((double) heldMillis / Durations.HOUR);
     }
 
     private static WorkflowRun run(String job) {
