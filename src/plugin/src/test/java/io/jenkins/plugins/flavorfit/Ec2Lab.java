@@ -90,6 +90,11 @@ final class Ec2Lab {
                 .collect(Collectors.toMap(words -> words[0], words -> words));
     }
 
+    static void createKeyPair(String name) throws Exception {
+        inLab("\"$EC2_LAB_PYTHON\" -c 'import boto3, sys; boto3.client(\"ec2\").create_key_pair(KeyName=sys.argv[1])' "
+                + name);
+    }
+
     static Stream<String> inLab(String command) throws Exception {
         CommandResult result = new LocalShell(Rig.ROOT)
                 .run("set -e; lab=$(src/labs/ec2-lab env); eval \"$lab\"; " + command, Duration.ofMinutes(2));

@@ -87,6 +87,8 @@ public class Ec2LabTest extends SharedJenkins {
         assertThat(form.tryDemand("linux && cores=4 && mem=14GB")).contains("it would get m5.xlarge");
         assertThat(form.type("keyPair", "absent").objectionTo("securityGroups", "sg-0123456789abcdef0"))
                 .contains("cannot work", "absent", "sg-0123456789abcdef0");
+        Ec2Lab.createKeyPair(name);
+        assertThat(form.objectionTo("keyPair", name)).contains("the key pair is not the key of the SSH credentials");
         form.type("keyPair", template.getKeyPair());
         assertThat(form.objectionTo("subnets", template.getSubnets() + " subnet-01234567"))
                 .contains("InvalidSubnetID.NotFound");
