@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import io.jenkins.plugins.flavorfit.engine.model.Machine;
 import io.jenkins.plugins.flavorfit.engine.quantity.Durations;
 import io.jenkins.plugins.flavorfit.plugin.builds.PlacementsAction;
-import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -111,12 +109,7 @@ public class OpenStackCrashLabTest {
 
     /** Also for the time in which Jenkins was down, and on the build's page as on the cloud's. */
     private static void assertChargedThroughout(FlavorfitCloud cloud, WorkflowRun run, long heldMillis) {
-        double booked = Runtimes.get()
-                .of(cloud)
-                .spending()
-                .since(LocalDate.EPOCH)
-                .get(run.getParent().getFullName())
-                .machineHours();
+        double booked = Rig.hoursOf(cloud, run.getParent().getFullName());
         assertThat(run.getAction(PlacementsAction.class).getPlacements().get(0).getMachineHours())
                 .isCloseTo(booked, within(1e-12))
                 .isGreaterThan((double) heldMillis / Durations.HOUR);

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -120,6 +121,16 @@ public final class Rig {
 
     public static <T> T ask(FlavorfitCloud cloud, Function<FleetReconciler, T> question) throws Exception {
         return Runtimes.get().of(cloud).ask(question).get(1, TimeUnit.MINUTES);
+    }
+
+    /** All that the cloud has booked to a payer. */
+    static double hoursOf(FlavorfitCloud cloud, String payer) {
+        return Runtimes.get()
+                .of(cloud)
+                .spending()
+                .since(LocalDate.EPOCH)
+                .get(payer)
+                .machineHours();
     }
 
     public static List<Machine> machines(FlavorfitCloud cloud) throws Exception {

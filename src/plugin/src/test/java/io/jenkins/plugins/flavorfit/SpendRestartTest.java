@@ -10,7 +10,6 @@ import io.jenkins.plugins.flavorfit.plugin.runtime.CloudRuntime;
 import io.jenkins.plugins.flavorfit.plugin.runtime.Runtimes;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.Rule;
@@ -41,7 +40,7 @@ public class SpendRestartTest {
             file = runtime.home().folder().resolve("spend.json");
             Rig.eventually().until(() -> Files.readString(file).contains("\"payer\":\"running\""));
             atKill = Files.readString(file);
-            idleAtKill = hoursOf(SpendBook.NOBODY);
+            idleAtKill = Rig.hoursOf(cloud(), SpendBook.NOBODY);
         });
         // A kill loses what an orderly stop saves.
         Files.writeString(file, atKill);
@@ -53,7 +52,7 @@ public class SpendRestartTest {
             Rig.eventually()
                     .until(() ->
                             !Runtimes.get().of(cloud()).snapshot().machines().isEmpty());
-            assertThat(hoursOf(SpendBook.NOBODY)).isCloseTo(idleAtKill, within(1e-12));
+            assertThat(Rig.hoursOf(cloud(), SpendBook.NOBODY)).isCloseTo(idleAtKill, within(1e-12));
             double heldHours = (double) (System.currentTimeMillis() - heldFrom) / Durations.HOUR;
             Files.createFile(done);
             jenkins.assertBuildStatusSuccess(jenkins.waitForCompletion(run));
@@ -63,20 +62,11 @@ public class SpendRestartTest {
                             .get(0)
                             .getMachineHours())
                     .isGreaterThanOrEqualTo(heldHours)
-                    .isCloseTo(hoursOf("running"), within(1e-12)));
+                    .isCloseTo(Rig.hoursOf(cloud(), "running"), within(1e-12)));
         });
     }
 
     private static FlavorfitCloud cloud() {
         return FlavorfitCloud.configured().get(0);
-    }
-
-    private static double hoursOf(String payer) {
-        return Runtimes.get()
-                .of(cloud())
-                .spending()
-                .since(LocalDate.EPOCH)
-                .get(payer)
-                .machineHours();
     }
 }
